@@ -64,6 +64,12 @@ LIKE_PYTHON = {
         atexit.register(print, "last")
         threading.Thread(target=lambda: (time.sleep(0.1), print("thread"))).start();
     """,
+    "seldom used": """
+        import keras, scipy
+        print(scipy.signal.convolve([1, 2], [1, 1]), keras.wrappers.SKLearnClassifier)
+        from keras.src.utils.audio_dataset_utils import signal
+        print(signal.resample.__name__, "resample" in dir(signal))
+    """,
     "reflection": """
         from __future__ import annotations
         import inspect, pickle

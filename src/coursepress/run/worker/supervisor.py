@@ -38,6 +38,7 @@ def supervise(plan: Plan, job: Job, private: int) -> dict[str, Any]:
             for descriptor in (private, out, err):
                 os.close(descriptor)
             events.close()
+            _run_as_batch()
             script.run(plan.root, job, events_end)
         except BaseException:
             traceback.print_exc()
@@ -63,6 +64,13 @@ def supervise(plan: Plan, job: Job, private: int) -> dict[str, Any]:
         "stderr": watch.errors.text().rstrip(),
         "seconds": time.monotonic() - start,
     }
+
+
+def _run_as_batch() -> None:
+    """Let no thread push aside the one that woke it: tf.data then stalls 0.1 s in each epoch."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):  # some sandboxes have only one policy
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Watch:
