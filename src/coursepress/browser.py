@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PROGRAMS = [
+    "chromium-headless-shell",  # it has no windows to set up, so it is the quickest
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -31,6 +32,7 @@ FLAGS = [
     "--allow-file-access-from-files",
     "--font-render-hinting=none",
     "--disable-gpu",  # so that stills do not depend on one
+    "--js-flags=--no-enable-lazy-source-positions",  # or V8 parses plotly.js twice
     # An address bar that nobody sees costs more than printing a handout. This list replaces
     # Playwright's own, so it also names the features that call other hosts.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,AimEnabled,"

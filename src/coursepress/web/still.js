@@ -1,15 +1,26 @@
 /* global coursepressPlot */
 /* exported drawStill */
 
-// Plotly paints a 3D scene four times while it lays it out, and once more for the image. Without
-// a graphics card those drafts are most of a still's time, so they paint nothing.
+// A 3D camera glides to its place. On this clock it has always arrived, so that stills repeat.
+let clock = 0;
+performance.now = () => (clock += 1000);
+
+// Plotly paints a 3D scene four times while it lays it out, and also a smaller map for the mouse.
+// Without a graphics card those are most of a still's time, so they paint nothing.
 let drafting = false;
+let paintedWidth = 0;
+const context = /** @type {any} */ (WebGLRenderingContext.prototype);
+const setViewport = context.viewport;
+context.viewport = function (/** @type {number[]} */ ...box) {
+  paintedWidth = box[2];
+  setViewport.apply(this, box);
+};
 for (const name of ["clear", "drawArrays", "drawElements", "readPixels"]) {
-  const context = /** @type {any} */ (WebGLRenderingContext.prototype);
   const paint = context[name];
   context[name] = function (/** @type {unknown[]} */ ...values) {
+    const seen = !drafting && paintedWidth === this.drawingBufferWidth;
     // 2D WebGL traces have a canvas of their own, which is painted only once.
-    if (!drafting || this.canvas.classList.contains("gl-canvas")) paint.apply(this, values);
+    if (seen || this.canvas.classList.contains("gl-canvas")) paint.apply(this, values);
   };
 }
 
