@@ -1,14 +1,17 @@
 """One build, from the examples to the published site. The plugin calls its steps in order."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from coursepress.browser import Browser
+from coursepress.assets import PLOTLY_JS, WEB
 from coursepress.embed.listings import Listings
 from coursepress.embed.outputs import PLOTLY, Outputs
 from coursepress.embed.results import Results
-from coursepress.embed.stills import PLOTLY_JS, WEB, Stills
+from coursepress.embed.stills import Stills
 from coursepress.faults import CourseError, Fault
 from coursepress.progress import stage
 from coursepress.publish import downloads, font
@@ -18,6 +21,9 @@ from coursepress.run.runner import Runner
 from coursepress.store.runs import Run, Runs
 from coursepress.store.shelves import Store
 
+if TYPE_CHECKING:
+    from coursepress.browser import Browser
+
 ASSETS = "assets/coursepress"
 STYLES, SCRIPTS = ["site.css", "maths.css"], ["live.js", "scroll.js"]
 
@@ -25,17 +31,24 @@ STYLES, SCRIPTS = ["site.css", "maths.css"], ["live.js", "scroll.js"]
 class Build(ExitStack):
     """Holds the course's lock, the stage and the browser until it is closed."""
 
-    def __init__(self, course: Course, site: Path) -> None:
+    def __init__(self, course: Course, store: Store, site: Path) -> None:
         super().__init__()
-        self.course, self.store, self.browser = course, Store(course.cache), Browser()
+        self.course, self.store = course, store
         self.enter_context(turn(course.cache))
         self.stage = self.enter_context(Stage(site))
-        self.callback(self.browser.close)
         self.runs = Runs(course, self.store)
         self.runner = Runner(course, self.runs, course.examples, force=False)
-        self._stills = Stills(self.store, self.browser)
+        self._stills = Stills(self.store, lambda: self.browser)
         self._thread = self.enter_context(ThreadPoolExecutor(1))
         self.faults: list[Fault] = []
+
+    @cached_property
+    def browser(self) -> "Browser":
+        from coursepress.browser import Browser  # a build from the store does without asyncio
+
+        browser = Browser()
+        self.callback(browser.close)
+        return browser
 
     def run_examples(self, jobs: int, timeout: float, will_print: bool) -> Results:
         """Run what is out of date. Stills and code listings are made meanwhile."""
@@ -58,21 +71,18 @@ class Build(ExitStack):
         return Results(self.course, runner.done, listings, outputs)
 
     def write_assets(self, outputs: Outputs, pages: list[str]) -> None:
-        files = {name: (WEB / name).read_bytes() for name in STYLES + SCRIPTS}
+        copied = [WEB / name for name in STYLES + SCRIPTS]
         if maths := font.subset(pages, self.store, self.runs.environment):
-            files["maths.woff"] = maths
+            self.stage.write(f"{ASSETS}/maths.woff", maths)
         if outputs.has_plotly:
-            files |= {
-                "plotly.min.js": PLOTLY_JS.read_bytes(),
-                "plot.js": (WEB / "plot.js").read_bytes(),
-            }
+            copied += [PLOTLY_JS, WEB / "plot.js"]
             with stage("Stills") as notes:
                 if faults := outputs.wait_for_stills():
                     raise CourseError(*faults)
                 notes += [f"{self._stills.drawn} drawn", f"{self._stills.reused} reused"]
-        for name, data in (
-            {f"{ASSETS}/{n}": data for n, data in files.items()} | outputs.files
-        ).items():
+        for file in copied:
+            shutil.copyfile(file, self.stage.place(f"{ASSETS}/{file.name}"))
+        for name, data in outputs.files.items():
             self.stage.write(name, data)
 
     def publish(self) -> None:

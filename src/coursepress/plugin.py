@@ -10,7 +10,7 @@ from mkdocs.config import base
 from mkdocs.config import config_options as option
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -21,9 +21,11 @@ from coursepress.embed.extension import Embedding
 from coursepress.faults import CourseError, describe
 from coursepress.progress import report, stage
 from coursepress.publish import check, templates, theme
+from coursepress.publish.draft import Draft
 from coursepress.publish.site import Site
 from coursepress.read.course import Course
 from coursepress.run.runner import usable_cores
+from coursepress.store.shelves import Store
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -59,24 +61,30 @@ class Plugin(BasePlugin[Options]):
 
             self._preview = Preview()
 
-    def on_config(self, config: MkDocsConfig) -> None:
+    @event_priority(FIRST)  # search compiles a template in its own turn
+    def _open_store(self, config: MkDocsConfig) -> None:
+        self._course = Course(Path(config.config_file_path).parent)
+        self._store = Store(self._course.cache)
+        templates.speed_up(config.theme, self._store)
+
+    def _configure(self, config: MkDocsConfig) -> None:
         self._embedding = Embedding()
         theme.configure(config)
         config.markdown_extensions.append(self._embedding)  # type: ignore[arg-type]
 
+    on_config = CombinedEvent(_open_store, _configure)
+
     @event_priority(FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        course = Course(Path(config.config_file_path).parent)
         if self._preview:
-            self._preview.start(course, config)
-        self._build = build = Build(course, Path(config.site_dir))
+            self._preview.start(self._course, config)
+        self._build = build = Build(self._course, self._store, Path(config.site_dir))
         # MkDocs counts warnings only after the last event, too late to keep the site as it is.
         self._warnings = CountHandler(level=logging.WARNING)
         logging.getLogger("mkdocs").addHandler(self._warnings)
         build.callback(logging.getLogger("mkdocs").removeHandler, self._warnings)
         build.callback(setattr, config, "site_dir", config.site_dir)
         config.site_dir = str(build.stage.folder)
-        templates.speed_up(config.theme, build.store, build.runs.environment)
         if self._preview and build.runner.jobs:
             build.runner.spare, self._preview.spare = self._preview.spare, None
         results = build.run_examples(self.config.jobs, self.config.timeout, self.handouts)
@@ -99,7 +107,7 @@ class Plugin(BasePlugin[Options]):
             self._report(CourseError(*faults))  # a server starts anyway, with what there is
         self._site.complete(self._nav)
         if self._preview:
-            self._preview.prepare_drafts(config, files, self._nav, env)
+            self._preview.draft = Draft(config, files, self._nav, env)
 
     @event_priority(LAST)  # after search has read the page
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:

@@ -14,22 +14,18 @@ import jinja2
 import segno
 from pypdf import PdfReader
 
+from coursepress.assets import MATHS_FONT, TEXT_FONTS, WEB
 from coursepress.browser import Browser
-from coursepress.embed.stills import WEB, installed
 from coursepress.faults import CourseError, Fault
 from coursepress.paper import article
 from coursepress.paper.chapters import BOOK, Chapter, file_name
-from coursepress.publish.font import MATHS_FONT
 from coursepress.store import fingerprints
 from coursepress.store.shelves import Store, digest
 
 FRONT_MATTER = 2  # pages, unless the contents run over
 DATES = re.compile(rb"/(?:CreationDate|ModDate) \(D:[^)]*\)")
 TAG_NAMES = re.compile(rb"\(node\d{8}\)")
-FONTS = {
-    "maths": MATHS_FONT.as_uri(),
-    "text": installed("matplotlib", "mpl-data/fonts/ttf").as_uri(),
-}
+FONTS = {"maths": MATHS_FONT.as_uri(), "text": TEXT_FONTS.as_uri()}
 
 
 @dataclass(frozen=True)

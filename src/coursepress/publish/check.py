@@ -13,7 +13,7 @@ RESOURCE = re.compile(r"""<(?:img|script|link)\b[^>]*?\b(?:src|href)=["']([^"']*
 REMOTE = re.compile(r"(https?:)?//")
 
 
-def images(site: Path, path: str, html: str) -> None:
+def resources(site: Path, path: str, html: str) -> None:
     """Every figure has its image. An image, script or style from another host is only a warning."""
     for source in map(unescape, RESOURCE.findall(html)):
         if REMOTE.match(source):

@@ -134,8 +134,8 @@ def _script(example: Example, note: str) -> bytes:
 def _as_script(example: Example) -> str:
     def part(cell: Cell) -> str:
         marker = " ".join(["# %%", *cell.names[:1], *([] if cell.is_code else ["[markdown]"])])
-        code = imports.as_python(cell.source) if cell.is_code else None
-        return f"{marker}\n{_commented(cell.source) if code is None else code}\n"
+        python = cell.is_code and imports.as_python(cell.source)
+        return f"{marker}\n{python[0] if python else _commented(cell.source)}\n"
 
     return "\n".join(map(part, example.cells))
 

@@ -5,10 +5,9 @@ import logging
 import re
 from collections.abc import Iterable
 
-from coursepress.embed.stills import installed
+from coursepress.assets import MATHS_FONT
 from coursepress.store.shelves import Store, digest
 
-MATHS_FONT = installed("ziamath", "fonts/STIXTwoMath-Regular.ttf")
 MATHML = re.compile(r"<math\b.*?</math>", re.DOTALL)
 # Browsers draw a letter in maths with its italic twin, which is a character of its own.
 ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E, 0x1D6A4, 0x1D6A5]

@@ -8,12 +8,9 @@ from html import escape
 from pathlib import Path
 from stat import S_ISDIR
 
-from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
 
 from coursepress.build import Build
 from coursepress.progress import log
@@ -36,7 +33,7 @@ class Preview:
     def __init__(self) -> None:
         self.serving = False
         self.fault = ""
-        self._draft: Draft | None = None
+        self.draft: Draft | None = None
         self.spare: Server | None = None
         self._inputs: set[str] = set()
         self._stamps: dict[str, Stamp] = {}
@@ -46,11 +43,6 @@ class Preview:
         self._course, self._site = course, Path(config.site_dir)
         self._docs, self.fault = config.docs_dir, ""
         self._stamps = self._look({*self._inputs, *course.files("src")})
-
-    def prepare_drafts(
-        self, config: MkDocsConfig, files: Files, nav: Navigation, templates: Environment
-    ) -> None:
-        self._draft = Draft(config, files, nav, templates)
 
     def end(self, build: Build) -> None:
         runner = build.runner
@@ -105,7 +97,7 @@ class Preview:
 
     def _drafted(self, server: LiveReloadServer, path: str) -> bool:
         """Show one edited page first. Reload again only if the whole build then differs."""
-        if self.fault or not (self._draft and self._draft.write(self._course.root / path)):
+        if self.fault or not (self.draft and self.draft.write(self._course.root / path)):
             return False
         shown = self._pages()
         _reload(server)

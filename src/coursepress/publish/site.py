@@ -4,7 +4,7 @@ import posixpath
 from html import unescape
 from pathlib import Path
 
-import markdown
+from markdown import Markdown
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
@@ -31,6 +31,7 @@ class Site:
         self._notebooks: dict[str, tuple[str, str, list[str]]] = {}  # name, note and suffixes
         self._downloads: dict[str, bytes] = {}
         self._html: dict[str, str] = {}
+        self._markdown = Markdown()  # for the notes on notebook pages
         self._list = ""  # the page that lists the handouts
         self.chapters: list[Chapter] = []
 
@@ -103,7 +104,7 @@ class Site:
         for name, data in self._downloads.items():
             build.stage.write(name, data)
         for path, html in self._html.items():
-            check.images(build.stage.folder, self._path(self._pages[path][0].file), html)
+            check.resources(build.stage.folder, self._path(self._pages[path][0].file), html)
 
     def content(self, page: MkDocsPage) -> str:
         """A page's final HTML."""
@@ -112,7 +113,7 @@ class Site:
         html, root = embeds.slots.fill(page.content or ""), embeds.root
         if path in self._notebooks:
             name, note, suffixes = self._notebooks[path]
-            how = f'<div class="cp-note">{markdown.markdown(note)}</div>'
+            how = f'<div class="cp-note">{self._markdown.reset().convert(note)}</div>'
             html = pages.under_title(html, pages.download_links(name, suffixes), how)
             return f'<div class="jupyter-wrapper"><div class="jp-Notebook">{html}</div></div>'
         if path == self._list:

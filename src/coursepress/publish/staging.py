@@ -46,10 +46,14 @@ class Stage:
         for folder in (self.folder, self._aside):
             shutil.rmtree(folder, ignore_errors=True)
 
-    def write(self, name: str, data: bytes) -> None:
+    def place(self, name: str) -> Path:
+        """Where a file of the site goes, in a folder that exists."""
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        return path
+
+    def write(self, name: str, data: bytes) -> None:
+        self.place(name).write_bytes(data)
 
     def publish(self) -> None:
         if self.site.exists():

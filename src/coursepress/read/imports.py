@@ -71,18 +71,19 @@ def candidates(parts: list[str], path: Iterable[Path]) -> Iterator[Path]:
         yield folder.joinpath(*parts[:-1], f"{parts[-1]}.py")
 
 
-def as_python(source: str) -> str | None:
-    """A cell with its magics turned into comments, if that makes it Python."""
-    for text in (source, MAGIC.sub(r"\1pass  # \2", source)):
-        with contextlib.suppress(SyntaxError):
-            parse(text)
-            return text
+def as_python(source: str) -> tuple[str, ast.Module] | None:
+    """A cell and its tree. Its magics become comments, if it takes that to make it Python."""
+    with contextlib.suppress(SyntaxError):
+        return source, parse(source)
+    with contextlib.suppress(SyntaxError):
+        return (text := MAGIC.sub(r"\1pass  # \2", source)), parse(text)
     return None
 
 
 @cache
 def _names(source: str, package: str) -> list[str]:
-    return _imported_by(parse(as_python(source) or ""), package)
+    python = as_python(source)
+    return _imported_by(python[1], package) if python else []
 
 
 def _imported_by(node: ast.AST, package: str) -> list[str]:

@@ -1,0 +1,59 @@
+"""A browser page with plotly.js in it, which draws one still at a time."""
+
+import asyncio
+import base64
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING
+
+from coursepress.assets import PLOTLY_JS, WEB
+from coursepress.browser import Browser
+from coursepress.embed.views import View
+from coursepress.faults import UnusableError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+PATIENCE = 120  # seconds for one still
+
+
+class Easel:
+    def __init__(self, browser: Browser) -> None:
+        self._browser = browser
+        self._page: asyncio.Task[Page] | None = None
+        self._turn = asyncio.Lock()
+
+    def set_up(self) -> None:
+        self._browser.submit(self._ready())
+
+    def draw(self, view: View, keep: Callable[[bytes], None]) -> Future[bytes]:
+        """The figure as a JPEG. `keep` has been given it by the time that the result is in."""
+        return self._browser.submit(self._draw(view, keep))
+
+    async def _ready(self) -> "Page":
+        self._page = self._page or asyncio.create_task(self._open())
+        return await asyncio.shield(self._page)
+
+    async def _open(self) -> "Page":
+        # Plotly gives each draft of a 3D scene buffers of the window's size.
+        page = await (await self._browser.started()).new_page(viewport={"width": 16, "height": 16})
+        await page.goto((WEB / "still.html").as_uri())
+        await page.add_script_tag(url=PLOTLY_JS.as_uri())
+        return page
+
+    async def _draw(self, view: View, keep: Callable[[bytes], None]) -> bytes:
+        from playwright.async_api import Error
+
+        async with self._turn:
+            page = await self._ready()
+            arguments = [view.json, view.width, view.height]
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    url = await page.evaluate("all => drawStill(...all)", arguments)
+            except (Error, TimeoutError) as error:
+                self._page = None
+                cause = str(error).partition("\n")[0] or f"it took more than {PATIENCE} s"
+                raise UnusableError(f"cannot draw this cell's Plotly figure: {cause}") from None
+        image = base64.b64decode(url.partition(",")[2])
+        keep(image)
+        return image

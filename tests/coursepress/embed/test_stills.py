@@ -1,0 +1,38 @@
+"""A still is the same, whatever the browser drew before it."""
+
+import io
+
+import plotly.graph_objects as go
+import pytest
+from PIL import Image
+
+from coursepress.browser import Browser
+from coursepress.embed import views
+from coursepress.embed.easel import Easel
+
+CAMERA = {"scene": {"camera": {"eye": {"x": 2, "y": -1, "z": 0.5}}}}
+RED = {"x": [0, 1], "y": [0, 1], "marker": {"color": "red", "size": 30}, "mode": "markers"}
+FIGURES = {
+    "points": go.Figure(go.Scatter3d(z=[0, 1], **RED), CAMERA),
+    "see-through": go.Figure(go.Surface(z=[[0, 1], [1, 0]], colorscale=["red"] * 2, opacity=0.8)),
+    "flat WebGL": go.Figure(go.Scattergl(**RED)),
+}
+
+
+@pytest.fixture(scope="module")
+def draw():
+    browser = Browser()
+    easel = Easel(browser)
+    yield lambda name: easel.draw(views.of(FIGURES[name].to_dict()), lambda _: None).result()
+    browser.close()
+
+
+def test_a_still_repeats_to_the_byte(draw):
+    first = [draw(name) for name in FIGURES]
+    assert [draw(name) for name in FIGURES] == first
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_still_shows_its_trace(draw, name):
+    colours = Image.open(io.BytesIO(draw(name))).getcolors(2**24)
+    assert sum(n for n, (red, green, _) in colours if red > 150 and green < 100) > 1000
