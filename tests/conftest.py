@@ -1,7 +1,5 @@
 """Scratch courses, and a real Chromium that visits them on a server of the test's own."""
 
-import signal
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from scratch import PATIENCE, Scratch
@@ -10,8 +8,6 @@ from visitor import Visitor
 from coursepress.browser import FLAGS, executable
 
 expect.set_options(timeout=1000 * PATIENCE)
-# A background job ignores Ctrl-C, and would pass that on to the builds that tests interrupt.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

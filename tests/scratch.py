@@ -1,10 +1,13 @@
 """A course in a temporary folder, edited and built as an author would."""
 
 import os
+import signal
+import socket
 import subprocess
 import sys
 import textwrap
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -18,6 +21,8 @@ PROJECT = Path(__file__).parents[1]
 PROGRAMS = Path(sys.executable).parent
 SETTINGS = "site_name: Trial\ntheme: {name: material}\nplugins: [search, coursepress]\n"
 PATIENCE = 180  # seconds; only a hang takes this long
+# A background job ignores Ctrl-C, and would pass that on to the builds that get interrupted.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def eventually(condition):
@@ -67,6 +72,20 @@ class Scratch:
         assert process.returncode == status, log
         assert "Traceback" not in log, log
         return log
+
+    @contextmanager
+    def served(self, log):
+        """Run `mkdocs serve`, writing to the file `log`, and give its address."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
+        with log.open("w") as file:
+            server = self.start(f"mkdocs serve -a {address}", stdout=file)
+        try:
+            eventually(lambda: "Serving on" in log.read_text())
+            yield f"http://{address}/"
+        finally:
+            server.send_signal(signal.SIGINT)
+            server.wait(PATIENCE)
 
     def run(self, jobs=2, timeout=PATIENCE):
         """Bring the store up to date without MkDocs, which is quicker than a build."""

@@ -8,7 +8,6 @@ import os
 import random
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -21,9 +20,10 @@ import yaml
 from playwright.sync_api import sync_playwright
 
 from coursepress.browser import FLAGS, executable
+from coursepress.publish.theme import EXTENSIONS
 
 sys.path.append(str(Path(__file__).parents[1]))
-from scratch import PROJECT, Scratch, eventually
+from scratch import PROJECT, Scratch
 
 REPEATS = 5
 
@@ -63,8 +63,7 @@ def _memory(process):
 def against_mkdocs(course):
     settings = yaml.safe_load((course.root / "mkdocs.yml").read_text())
     settings["plugins"] = [x for x in settings["plugins"] if "coursepress" not in x]
-    extensions = ["admonition", "pymdownx.details", "pymdownx.superfences"]
-    settings["markdown_extensions"] = settings.get("markdown_extensions", []) + extensions
+    settings["markdown_extensions"] = settings.get("markdown_extensions", []) + EXTENSIONS
     course.write({"plain.yml": yaml.safe_dump(settings)})
     ours, plain = (typical(course, f"mkdocs build -f {x}.yml") for x in ("mkdocs", "plain"))
     return f"{ours:.2f} s, plain MkDocs {plain:.2f} s: {ours / plain:.2f} times"
@@ -95,17 +94,9 @@ def serve(folder):
     course = this_course(folder)
     if (PROJECT / ".cache").exists():
         shutil.copytree(PROJECT / ".cache", folder / ".cache")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    log = folder / "log"
-    with (
-        log.open("w") as file,
-        course.start(f"mkdocs serve -a {address}", stdout=file) as server,
-        sync_playwright() as driver,
-    ):
-        eventually(lambda: "Serving on" in log.read_text())
+    with course.served(folder / "log") as address, sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=executable(), args=FLAGS).new_page()
-        page.goto(f"http://{address}/lessons/xor/")
+        page.goto(f"{address}lessons/xor/")
 
         def until_seen(path, edit):
             time.sleep(8)  # an author reads before the next edit
@@ -122,7 +113,6 @@ def serve(folder):
             return text.replace("# %% data\n", f"# %% data\nprint('{words}')\n")
 
         code = [until_seen("examples/xor.py", print_in_data) for _ in range(3)]
-        server.terminate()
     alone = seconds(Scratch(folder / "examples"), "python xor.py")
     edits = ", ".join(f"{x:.1f}" for x in code)
     yield "serve, three edits to xor.py", f"{edits} s; python xor.py {alone:.1f} s"

@@ -3,16 +3,15 @@
 playground.js, beside this file, measures the engine alone.
 """
 
-import gzip
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from coursepress.browser import executable
+
+sys.path.append(str(Path(__file__).parents[1]))
+from visitor import PHONE, Visitor
 
 NETWORKS = {"2-4-4-1": "4-4", "six layers of eight": "8-8-8-8-8-8"}
 TRAIN_FOR_TWO_SECONDS = """async () => {
@@ -26,25 +25,17 @@ TRAIN_FOR_TWO_SECONDS = """async () => {
 }"""
 
 
-def main(site: str = "site") -> None:
-    served = set()
+def main(folder="site"):
+    site = Path(folder).resolve()
+    with (
+        sync_playwright() as driver,
+        Visitor(driver.chromium.launch(executable_path=executable())) as visitor,
+    ):
+        address = f"{visitor.serve(site)}playground/"
+        visitor.open(address, **PHONE).wait_for_load_state("networkidle")
+        print(f"All that a phone asks for, gzipped: {visitor.weight(site) / 1000:.0f} KB")
 
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            path = Path(self.translate_path(self.path))
-            served.add(path / "index.html" if path.is_dir() else path)
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address = f"http://127.0.0.1:{server.server_port}/playground/"
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=executable())
-        page = browser.new_page(viewport={"width": 375, "height": 740})
-        page.goto(address, wait_until="networkidle")
-        weight = sum(len(gzip.compress(path.read_bytes())) for path in served if path.is_file())
-        print(f"All that a phone asks for, gzipped: {weight / 1000:.0f} KB")
-
-        page.set_viewport_size({"width": 1280, "height": 900})
+        page = visitor.open(address)
         for name, layers in NETWORKS.items():
             page.goto(f"{address}?layers={layers}&optimiser=sgd&rates=0.03&batch=10&speed=full")
             page.wait_for_selector("#pg-app[data-settled=true]")

@@ -90,11 +90,12 @@ def lift(data: Dataset, phi: features.FeatureMap, *, label: str = "φ", **option
     lifted = features.lift(phi)(np.vstack([data.X, sheet.reshape(-1, 2)]))
     if lifted.shape[1] not in (3, 5):
         raise ValueError(f"phi must return 1 or 3 features, not {lifted.shape[1] - 2}")
-    if lifted.shape[1] == 3:
+    is_height = lifted.shape[1] == 3
+    if is_height:
         options.setdefault("labels", ("x₁", "x₂", label))
     points, surface = np.split(lifted[:, -3:], [len(data)])
     figure = space(Dataset(points, data.y), **options)
-    if lifted.shape[1] == 3:
+    if is_height:
         # The name of a height can be long, so leave it more room.
         figure.layout.scene.aspectratio = {"x": 0.95, "y": 0.95, "z": 1}
     figure.add_surface(

@@ -1,13 +1,12 @@
 """One `mkdocs serve`, and a browser that only waits for it."""
 
-import signal
-import socket
 import time
+from contextlib import ExitStack
 from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
-from scratch import PATIENCE, eventually
+from scratch import eventually
 
 FILES = {
     "docs/index.md": "First words.\n\n@example a output\n\n@example b output",
@@ -20,17 +19,13 @@ FILES = {
 @pytest.fixture
 def served(new_course, visitor, tmp_path):
     """Serve a course, and give back a function that edits it and waits to see some words."""
-    log, servers = tmp_path / "log", []
+    log, servers = tmp_path / "log", ExitStack()
 
     def start(files):
         course = new_course(files)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
-        with log.open("w") as file:
-            servers.append(course.start(f"mkdocs serve -a {address}", stdout=file))
-        eventually(lambda: "Serving on" in log.read_text())
-        urlopen(f"http://{address}/").close()
-        page = visitor.open(f"http://{address}/")
+        address = servers.enter_context(course.served(log))
+        urlopen(address).close()
+        page = visitor.open(address)
 
         def edit(files, words):
             before = log.read_text()
@@ -40,10 +35,8 @@ def served(new_course, visitor, tmp_path):
 
         return edit, page, log
 
-    yield start
-    for server in servers:
-        server.send_signal(signal.SIGINT)
-        server.wait(PATIENCE)
+    with servers:
+        yield start
     assert "Traceback" not in log.read_text()
 
 
