@@ -7,6 +7,7 @@ import re
 import sys
 import textwrap
 import zipfile
+from collections.abc import Mapping
 from fnmatch import fnmatch
 from functools import cached_property
 from importlib.metadata import packages_distributions
@@ -106,7 +107,7 @@ def _public_name(path: str) -> str:
 
 
 def _notebook(example: Example, run: Run, note: str) -> bytes:
-    outputs = enumerate(run.outputs, 1)
+    outputs = enumerate(run.cells, 1)
     cells = []
     for number, cell in enumerate([Cell(note, 0, is_code=False), *example.cells]):
         titles = [name for name in cell.names if name not in cell.tags]
@@ -118,11 +119,18 @@ def _notebook(example: Example, run: Run, note: str) -> bytes:
             "source": cell.source,
         }
         if cell.is_code:
-            saved["execution_count"], saved["outputs"] = next(outputs)
-        cells.append(saved)
+            saved["execution_count"], stored = next(outputs)
+            cells.append(_with_member(saved, b"outputs", stored))
+        else:
+            cells.append(json.dumps(saved).encode())
     about = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    notebook = {"cells": cells, "metadata": about, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook).encode()
+    notebook = {"metadata": about, "nbformat": 4, "nbformat_minor": 5}
+    return _with_member(notebook, b"cells", b"[%b]" % b", ".join(cells))
+
+
+def _with_member(members: Mapping[str, object], name: bytes, value: bytes) -> bytes:
+    """A JSON object with one more member, which is JSON already: figures are slow to encode."""
+    return b'%b, "%b": %b}' % (json.dumps(members)[:-1].encode(), name, value)
 
 
 def _script(example: Example, note: str) -> bytes:

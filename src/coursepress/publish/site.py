@@ -1,10 +1,11 @@
 """Connect a build to MkDocs' files and pages."""
 
 import posixpath
+from functools import cache
 from html import unescape
 from pathlib import Path
 
-from markdown import Markdown
+import markdown
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
@@ -19,6 +20,8 @@ from coursepress.publish import check, pages
 from coursepress.publish.downloads import Downloads
 from coursepress.read.course import not_utf8, relative
 
+_as_html = cache(markdown.markdown)  # most notebooks have one of a few notes
+
 
 class Site:
     """The pages of one build. With `handouts`, they link to their PDFs."""
@@ -27,11 +30,11 @@ class Site:
         self, build: Build, results: Results, config: MkDocsConfig, handouts: bool
     ) -> None:
         self._build, self._results, self._config, self._handouts = build, results, config, handouts
+        self._docs = Path(config.docs_dir).resolve()
         self._pages: dict[str, tuple[MkDocsPage, Page]] = {}
         self._notebooks: dict[str, tuple[str, str, list[str]]] = {}  # name, note and suffixes
         self._downloads: dict[str, bytes] = {}
         self._html: dict[str, str] = {}
-        self._markdown = Markdown()  # for the notes on notebook pages
         self._list = ""  # the page that lists the handouts
         self.chapters: list[Chapter] = []
 
@@ -67,9 +70,7 @@ class Site:
     def _path(self, file: File) -> str:
         if file.src_uri in self._notebooks:
             return self._build.course.examples[self._notebooks[file.src_uri][0]].path
-        return relative(
-            self._build.course.root, Path(self._config.docs_dir).resolve() / file.src_uri
-        )
+        return relative(self._build.course.root, self._docs / file.src_uri)
 
     def start(self, page: MkDocsPage) -> Page:
         file = page.file
@@ -113,7 +114,7 @@ class Site:
         html, root = embeds.slots.fill(page.content or ""), embeds.root
         if path in self._notebooks:
             name, note, suffixes = self._notebooks[path]
-            how = f'<div class="cp-note">{self._markdown.reset().convert(note)}</div>'
+            how = f'<div class="cp-note">{_as_html(note)}</div>'
             html = pages.under_title(html, pages.download_links(name, suffixes), how)
             return f'<div class="jupyter-wrapper"><div class="jp-Notebook">{html}</div></div>'
         if path == self._list:

@@ -4,6 +4,7 @@ import json
 import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from coursepress.read.course import Course, Example
@@ -19,7 +20,7 @@ Output = dict[str, Any]  # as in a notebook file
 class Run:
     """What an example gave, and everything that it depended on."""
 
-    outputs: list[list[Output]]  # for each code cell
+    cells: list[bytes]  # each code cell's outputs as one line of JSON, ready for a notebook file
     values: dict[str, Any]
     seconds: float
     libraries: list[str]  # the top-level packages that its code imports
@@ -29,6 +30,10 @@ class Run:
     code: str
     environment: str
     data: str  # the key of a snapshot of all the data under examples/
+
+    @cached_property
+    def outputs(self) -> list[list[Output]]:
+        return [json.loads(cell) for cell in self.cells]
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,8 @@ class Runs:
         latest = None
         for key in self._keys[_prefix(example)]:
             if stored := self._store.peek("runs", key):
-                run = Run(**json.loads(stored))
+                about, *cells = stored.split(b"\n")
+                run = Run(cells, **json.loads(about))
                 status = Status(run, self._reason(example, run))
                 if not status.reason:
                     self._store.keep("runs", key)
@@ -72,12 +78,14 @@ class Runs:
                 latest = latest or status
         return latest or Status(None, "it has no stored run")
 
-    def save(self, example: Example, **result: Any) -> Run:
-        run = Run(**result, code=_code(example), environment=self.environment, data=self._data_key)
+    def save(self, example: Example, outputs: list[list[Output]], **about: Any) -> Run:
+        about |= {"code": _code(example), "environment": self.environment, "data": self._data_key}
+        run = Run([json.dumps(cell).encode() for cell in outputs], **about)
         if not self._store.get("data", run.data):
             self._store.put_json("data", run.data, self.data)
         inputs = digest(run.code, run.environment, run.data, run.files, run.listings, run.outlines)
-        self._store.put_json("runs", f"{_prefix(example)}-{inputs}", vars(run))
+        lines = [json.dumps(about).encode(), *run.cells]
+        self._store.put("runs", f"{_prefix(example)}-{inputs}", b"\n".join(lines))
         return run
 
     def _reason(self, example: Example, run: Run) -> str:
