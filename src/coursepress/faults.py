@@ -1,12 +1,11 @@
 """What is wrong with a course, and where."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     """One thing for the author to mend. The path is relative to the course."""
 
     path: str

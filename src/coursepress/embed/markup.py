@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 VALUE = r"@value\((?:\[[^\]\n]*\]|\([^()\n]*\)|[^()\n])*\)"
 PARAGRAPH = r"(?:(?!\n[ >]*\n)[\s\S])"  # any character short of a blank line
@@ -33,33 +33,28 @@ TOKENS = re.compile(
 MATHS = {"dollars": True, "brackets": True, "bare": True, "parentheses": False, "dollar": False}
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     words: str
     indent: str
     caption: str
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     source: str
 
 
-@dataclass(frozen=True)
-class Maths:
+class Maths(NamedTuple):
     tex: str
     display: bool
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """The start of a solution's first line, as it should be written."""
 
     opening: str
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(NamedTuple):
     """Something that Markdown would take for plain text."""
 
     message: str

@@ -4,9 +4,8 @@ import base64
 import re
 import struct
 from concurrent.futures import Future
-from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursepress.embed import views
 from coursepress.embed.stills import Stills
@@ -21,15 +20,13 @@ IMAGES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "imag
 SVG_SIZE = re.compile(r'<svg[^>]*?\bwidth="([\d.]+)pt"[^>]*?\bheight="([\d.]+)pt"')
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     """Markdown or TeX that an example displays on purpose."""
 
     markdown: str
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     file: str
     title: str
     size: tuple[int, int] | None = None

@@ -1,7 +1,7 @@
 """Everything that pages can embed, by the example's name."""
 
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from coursepress.embed.listings import Listings
 from coursepress.embed.outputs import Outputs
@@ -14,8 +14,7 @@ class FailedError(Exception):
     """The example has no run. Its own fault says why, so a page that uses it adds none."""
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     course: Course
     runs: dict[str, Run]
     listings: Listings

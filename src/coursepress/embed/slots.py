@@ -7,8 +7,8 @@ so that nothing which an example printed is ever read as markup.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 # Characters for private use, which no Markdown extension takes for syntax.
 INLINE = re.compile("\ue000(\\d+)\ue001")
@@ -24,8 +24,7 @@ CONTEXT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Inline:
+class Inline(NamedTuple):
     source: str  # as the author wrote it
     text: str
     html: str = ""  # if it is more than the text

@@ -1,5 +1,6 @@
 """The still of each Plotly figure: from the store, or else from a browser."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cached_property, partial
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class Stills:
     def __init__(self, store: Store, browser: Callable[[], "Browser"]) -> None:
         self._store, self._browser = store, browser
-        plotly = [path.name for path in fingerprints.distributions() if "plotly" in path.name]
+        plotly = [x for x in map(os.path.basename, fingerprints.distributions()) if "plotly" in x]
         self._recipe = digest(plotly, fingerprints.of_publisher("web/plot.js", "web/still.js"))
         self.drawn = self.reused = 0
 

@@ -2,9 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
 from html import escape, unescape
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursepress.embed import markup, maths
 from coursepress.faults import UnusableError
@@ -18,8 +17,7 @@ TEX = re.compile(r"\$(?=\S)([^$]+)(?<=\S)\$(?!\d)")
 CAMERA = {"eye": {"x": 1.45, "y": 1.45, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.15}}
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """A figure as plot.js takes it, and what the page needs to hold its place."""
 
     json: str

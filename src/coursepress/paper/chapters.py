@@ -1,15 +1,14 @@
 """Which pages are printed, and under which names."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 BOOK = "course"
 EXERCISE = re.compile(r'<(?:div|details) class="[^"]*\bexercise\b')
 SOLUTION = re.compile(r'<(?:div|details) class="[^"]*\bsolution\b')
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(NamedTuple):
     """A page that gets a handout."""
 
     path: str  # of its Markdown, for faults

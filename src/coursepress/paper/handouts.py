@@ -5,9 +5,8 @@ import io
 import itertools
 import json
 import re
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 import jinja2
@@ -28,8 +27,7 @@ TAG_NAMES = re.compile(rb"\(node\d{8}\)")
 FONTS = {"maths": MATHS_FONT.as_uri(), "text": TEXT_FONTS.as_uri()}
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(NamedTuple):
     """What all the handouts of a site have in common."""
 
     course: str
@@ -96,7 +94,7 @@ class Printer:
         """A handout, or a book if `parts` gives the handouts of its chapters."""
         anchors = {chapter.url: f"c{number}" for number, chapter in enumerate(chapters, 1)}
         articles = [self._article(chapter, solutions, anchors) for chapter in chapters]
-        content = asdict(self._edition) | {"articles": articles, "solutions": solutions}
+        content = self._edition._asdict() | {"articles": articles, "solutions": solutions}
         key = digest(self._recipe, content, bool(parts))
         if pdf := self._store.get("handouts", key):
             self.reused += 1

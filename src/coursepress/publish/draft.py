@@ -1,8 +1,8 @@
 """Under `mkdocs serve`: write an edited page at once, ahead of the build that checks them all."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment
 from mkdocs.commands.build import _build_page, _populate_page
@@ -11,8 +11,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     """What the last good build knew about the site."""
 
     config: MkDocsConfig

@@ -1,7 +1,6 @@
 """Spare MkDocs two costs of every build: compiling the theme, and listing its 14,000 icons."""
 
 import os
-from pathlib import Path
 
 import jinja2
 from jinja2 import BytecodeCache, Environment, FileSystemLoader
@@ -28,7 +27,7 @@ class Loader(FileSystemLoader):
         for top in self.searchpath:
             for folder, folders, files in os.walk(top):
                 folders[:] = [x for x in folders if folder != top or not x.startswith(".")]
-                names |= {str(Path(folder, name).relative_to(top)) for name in files}
+                names |= {f"{folder}/{name}".removeprefix(top).lstrip("/") for name in files}
         return sorted(names)
 
 

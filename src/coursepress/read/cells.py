@@ -5,8 +5,7 @@ import inspect
 import json
 import re
 import warnings
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 MARKER = re.compile(r"#\s*%%+(?:\s+(?P<options>.*))?")
 OPTIONS = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<kind>markdown|md|raw)\]|\b[\w.-]+=|$)")
@@ -15,8 +14,7 @@ JUPYTEXT_HEADER = re.compile(r"\A(?:#.*\n){0,2}?# ---\n(?:#.*\n)*?# ---$", re.MU
 SOURCE_KEY = re.compile(r'\s*"source":')
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """Code or prose, with the line of its file at which its source starts."""
 
     source: str

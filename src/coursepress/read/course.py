@@ -3,11 +3,11 @@
 import json
 import os
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
+from typing import NamedTuple
 
 from coursepress.faults import Fault
 from coursepress.read import cells
@@ -16,14 +16,13 @@ from coursepress.read.cells import Cell
 CODE_SUFFIXES = (".py", ".ipynb")
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     """A script or notebook. One that cannot be read has a fault and no cells."""
 
     name: str
     path: str
     text: str = ""
-    cells: list[Cell] = field(default_factory=list)
+    cells: Sequence[Cell] = ()
     fault: Fault | None = None
 
     @property

@@ -47,11 +47,11 @@ def listing(folder: Path | str) -> list[str]:
     return []
 
 
-def distributions() -> list[Path]:
+def distributions() -> list[str]:
     """The metadata folders of the installed packages."""
     entries = dict.fromkeys(sys.path if sys.flags.safe_path else sys.path[1:])
     return [
-        Path(entry, name)
+        os.path.join(entry, name)
         for entry in entries
         for name in listing(entry)
         if name.endswith((".dist-info", ".egg-info"))
@@ -62,10 +62,10 @@ def of_environment() -> str:
     """A digest of Python and the installed packages, the same wherever they are installed."""
     packages = []
     for folder in distributions():
-        packages.append(folder.name)
+        packages.append(os.path.basename(folder))
         # What comes from a folder or from git can change and keep its version.
-        if (folder / "direct_url.json").exists() and (folder / "RECORD").exists():
-            lines = (folder / "RECORD").read_text("utf-8").splitlines()
+        if all(os.path.exists(f"{folder}/{name}") for name in ("direct_url.json", "RECORD")):
+            lines = Path(folder, "RECORD").read_text("utf-8").splitlines()
             packages += [line for line in lines if ".py," in line and "__editable__" not in line]
     return digest(
         sys.version_info[:3], sorted(packages), of_publisher("run/worker", "read/imports.py")

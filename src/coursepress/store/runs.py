@@ -3,9 +3,7 @@
 import json
 import posixpath
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursepress.read.course import Course, Example
 from coursepress.store import fingerprints
@@ -16,8 +14,7 @@ from coursepress.store.shelves import Store, digest
 Output = dict[str, Any]  # as in a notebook file
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """What an example gave, and everything that it depended on."""
 
     cells: list[bytes]  # each code cell's outputs as one line of JSON, ready for a notebook file
@@ -31,13 +28,12 @@ class Run:
     environment: str
     data: str  # the key of a snapshot of all the data under examples/
 
-    @cached_property
+    @property
     def outputs(self) -> list[list[Output]]:
         return [json.loads(cell) for cell in self.cells]
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     """An example is fresh if there is no reason to run it. If there is, `run` is its latest."""
 
     run: Run | None

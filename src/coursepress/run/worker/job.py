@@ -1,13 +1,12 @@
 """What the builder asks of the fork server."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from coursepress.read.cells import Cell
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     name: str
     path: str
     cells: list[Cell]
@@ -16,8 +15,7 @@ class Job:
     libraries: list[str]  # the other top-level imports
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     root: Path
     scratch: Path  # where the result of job N goes, as a file named N
     jobs: list[Job]
