@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
 
@@ -51,8 +52,12 @@ def report(times, wrong, names):
     for scenario, runs in times.items():
         right = {name: median(runs[name]) for name in runs if (scenario, name) not in wrong}
         row = [f"{right[x]:.2f}" if x in right else "wrong" if x in runs else "" for x in names]
-        peers = [seconds for name, seconds in right.items() if name != OURS]
-        lead = f"{min(peers) / right[OURS]:.2f}" if peers and OURS in right else ""
+        leads = [
+            median(theirs / ours for theirs, ours in zip(runs[peer], runs[OURS], strict=True))
+            for peer in right
+            if peer != OURS and OURS in right
+        ]
+        lead = f"{min(leads):.2f}" if leads else ""
         print(f"| {' | '.join([scenario, *row, lead])} |")
 
 
@@ -72,12 +77,18 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             timed(ENTRANTS[name], Path(folder), course.first_state(1, -1), with_pdf=False)
     times, wrong = defaultdict(lambda: defaultdict(list)), set()
-    for name in options.tools * options.repeat:
-        results = heat(ENTRANTS[name], options.lessons, options.seed, options.pdf)
-        for scenario, seconds, objection in results:
-            print(f"{name}, {scenario}: {seconds:.2f} s {objection or ''}", file=sys.stderr)
-            times[scenario][name].append(seconds)
-            wrong |= {(scenario, name)} if objection else set()
+    for _ in range(options.repeat):
+        heats = [
+            heat(ENTRANTS[x], options.lessons, options.seed, options.pdf) for x in options.tools
+        ]
+        # The tools take turns at each scenario, so that a slow spell of the machine meets them all.
+        for results in zip_longest(*heats):
+            for name, result in zip(options.tools, results, strict=True):
+                if result:
+                    scenario, seconds, objection = result
+                    print(f"{name}, {scenario}: {seconds:.2f} s {objection or ''}", file=sys.stderr)
+                    times[scenario][name].append(seconds)
+                    wrong |= {(scenario, name)} if objection else set()
     report(times, wrong, options.tools)
 
 
