@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from coursepress.assets import PLOTLY_JS, WEB
 from coursepress.browser import Browser
 from coursepress.embed.views import View
 from coursepress.faults import UnusableError
+from coursepress.store.shelves import Store
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -18,17 +18,17 @@ PATIENCE = 120  # seconds for one still
 
 
 class Easel:
-    def __init__(self, browser: Browser) -> None:
-        self._browser = browser
+    def __init__(self, browser: Browser, store: Store) -> None:
+        self._browser, self._store = browser, store
         self._page: asyncio.Task[Page] | None = None
         self._turn = asyncio.Lock()
 
     def set_up(self) -> None:
         self._browser.submit(self._ready())
 
-    def draw(self, view: View, keep: Callable[[bytes], None]) -> Future[bytes]:
-        """The figure as a JPEG. `keep` has been given it by the time that the result is in."""
-        return self._browser.submit(self._draw(view, keep))
+    def draw(self, view: View, key: str) -> Future[bytes]:
+        """The figure as a JPEG, which also goes into the store."""
+        return self._browser.submit(self._draw(view, key))
 
     async def _ready(self) -> "Page":
         self._page = self._page or asyncio.create_task(self._open())
@@ -41,7 +41,7 @@ class Easel:
         await page.add_script_tag(url=PLOTLY_JS.as_uri())
         return page
 
-    async def _draw(self, view: View, keep: Callable[[bytes], None]) -> bytes:
+    async def _draw(self, view: View, key: str) -> bytes:
         from playwright.async_api import Error
 
         async with self._turn:
@@ -55,5 +55,5 @@ class Easel:
                 cause = str(error).partition("\n")[0] or f"it took more than {PATIENCE} s"
                 raise UnusableError(f"cannot draw this cell's Plotly figure: {cause}") from None
         image = base64.b64decode(url.partition(",")[2])
-        keep(image)
+        self._store.put("stills", key, image)
         return image

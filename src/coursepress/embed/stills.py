@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from coursepress.embed.views import View
@@ -30,16 +30,14 @@ class Stills:
         self._easel.set_up()
 
     def request(self, view: View, key: str) -> bytes | Future[bytes]:
-        image = self._store.get("stills", key)
-        self.reused += bool(image)
-        return image or self._easel.draw(view, partial(self._keep, key))
-
-    def _keep(self, key: str, image: bytes) -> None:
-        self._store.put("stills", key, image)
+        if image := self._store.get("stills", key):
+            self.reused += 1
+            return image
         self.drawn += 1
+        return self._easel.draw(view, key)
 
     @cached_property
     def _easel(self) -> "Easel":
         from coursepress.embed.easel import Easel
 
-        return Easel(self._browser())
+        return Easel(self._browser(), self._store)

@@ -9,6 +9,7 @@ from PIL import Image
 from coursepress.browser import Browser
 from coursepress.embed import views
 from coursepress.embed.easel import Easel
+from coursepress.store.shelves import Store
 
 CAMERA = {"scene": {"camera": {"eye": {"x": 2, "y": -1, "z": 0.5}}}}
 RED = {"x": [0, 1], "y": [0, 1], "marker": {"color": "red", "size": 30}, "mode": "markers"}
@@ -20,10 +21,10 @@ FIGURES = {
 
 
 @pytest.fixture(scope="module")
-def draw():
+def draw(tmp_path_factory):
     browser = Browser()
-    easel = Easel(browser)
-    yield lambda name: easel.draw(views.of(FIGURES[name].to_dict()), lambda _: None).result()
+    easel = Easel(browser, Store(tmp_path_factory.mktemp("store")))
+    yield lambda name: easel.draw(views.of(FIGURES[name].to_dict()), name).result()
     browser.close()
 
 
