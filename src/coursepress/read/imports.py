@@ -75,8 +75,9 @@ def as_python(source: str) -> tuple[str, ast.Module] | None:
     """A cell and its tree. Its magics become comments, if it takes that to make it Python."""
     with contextlib.suppress(SyntaxError):
         return source, parse(source)
+    text = MAGIC.sub(r"\1pass  # \2", source)
     with contextlib.suppress(SyntaxError):
-        return (text := MAGIC.sub(r"\1pass  # \2", source)), parse(text)
+        return text, parse(text)
     return None
 
 
