@@ -33,9 +33,9 @@ def timed(entrant, folder, state, with_pdf):
     return time.perf_counter() - start
 
 
-def heat(entrant, size, seed, pdf):
-    """Yield each scenario with its seconds, and what was wrong with its site."""
-    states = list(course.states(size, seed))
+def heat(name, size, seed, pdf):
+    """Yield the tool's name with each scenario, its seconds, and what was wrong with its site."""
+    entrant, states = ENTRANTS[name], list(course.states(size, seed))
     series = [(states, False)]
     if pdf and entrant.pdf:
         series.append(([("cold with PDFs", states[0][1])], True))
@@ -44,7 +44,15 @@ def heat(entrant, size, seed, pdf):
             judge = Judge(entrant, Path(folder))
             for scenario, state in scenarios:
                 seconds = timed(entrant, Path(folder), state, with_pdf)
-                yield scenario, seconds, judge.objection(state, with_pdf)
+                yield name, scenario, seconds, judge.objection(state, with_pdf)
+
+
+def rounds(options):
+    """The tools take turns at each scenario, so that a slow spell of the machine meets them all."""
+    for _ in range(options.repeat):
+        heats = [heat(name, options.lessons, options.seed, options.pdf) for name in options.tools]
+        for results in zip_longest(*heats):
+            yield from filter(None, results)  # only some tools have a scenario with PDFs
 
 
 def report(times, wrong, names):
@@ -77,18 +85,10 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             timed(ENTRANTS[name], Path(folder), course.first_state(1, -1), with_pdf=False)
     times, wrong = defaultdict(lambda: defaultdict(list)), set()
-    for _ in range(options.repeat):
-        heats = [
-            heat(ENTRANTS[x], options.lessons, options.seed, options.pdf) for x in options.tools
-        ]
-        # The tools take turns at each scenario, so that a slow spell of the machine meets them all.
-        for results in zip_longest(*heats):
-            for name, result in zip(options.tools, results, strict=True):
-                if result:
-                    scenario, seconds, objection = result
-                    print(f"{name}, {scenario}: {seconds:.2f} s {objection or ''}", file=sys.stderr)
-                    times[scenario][name].append(seconds)
-                    wrong |= {(scenario, name)} if objection else set()
+    for name, scenario, seconds, objection in rounds(options):
+        print(f"{name}, {scenario}: {seconds:.2f} s {objection or ''}", file=sys.stderr)
+        times[scenario][name].append(seconds)
+        wrong |= {(scenario, name)} if objection else set()
     report(times, wrong, options.tools)
 
 
