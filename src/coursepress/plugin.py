@@ -21,10 +21,10 @@ from coursepress.embed.extension import Embedding
 from coursepress.faults import CourseError, describe
 from coursepress.progress import report, stage
 from coursepress.publish import check, templates, theme
-from coursepress.publish.draft import Draft
 from coursepress.publish.site import Site
 from coursepress.read.course import Course
 from coursepress.run.runner import usable_cores
+from coursepress.store import fingerprints
 from coursepress.store.shelves import Store
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Plugin(BasePlugin[Options]):
     def _open_store(self, config: MkDocsConfig) -> None:
         self._course = Course(Path(config.config_file_path).parent)
         self._store = Store(self._course.cache)
-        templates.speed_up(config.theme, self._store)
+        templates.speed_up(config.theme, self._store, fingerprints.of_environment())
 
     def _configure(self, config: MkDocsConfig) -> None:
         self._embedding = Embedding()
@@ -107,6 +107,8 @@ class Plugin(BasePlugin[Options]):
             self._report(CourseError(*faults))  # a server starts anyway, with what there is
         self._site.complete(self._nav)
         if self._preview:
+            from coursepress.publish.draft import Draft
+
             self._preview.draft = Draft(config, files, self._nav, env)
 
     @event_priority(LAST)  # after search has read the page

@@ -2,7 +2,6 @@
 
 import os
 
-import jinja2
 from jinja2 import BytecodeCache, Environment, FileSystemLoader
 from jinja2.bccache import Bucket
 from mkdocs.theme import Theme
@@ -10,11 +9,11 @@ from mkdocs.theme import Theme
 from coursepress.store.shelves import Store, digest
 
 
-def speed_up(theme: Theme, store: Store) -> None:
+def speed_up(theme: Theme, store: Store, environment: str) -> None:
     def get_env() -> Environment:
         templates = Theme.get_env(theme)
         templates.loader = Loader(theme.dirs)
-        templates.bytecode_cache = Compiled(store)
+        templates.bytecode_cache = Compiled(store, environment)
         return templates
 
     theme.get_env = get_env  # type: ignore[method-assign]
@@ -32,12 +31,12 @@ class Loader(FileSystemLoader):
 
 
 class Compiled(BytecodeCache):
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, environment: str) -> None:
+        self._store, self._environment = store, environment
 
     def _key(self, bucket: Bucket) -> str:
         extensions = sorted(bucket.environment.extensions)
-        return digest(jinja2.__version__, extensions, bucket.key, bucket.checksum)
+        return digest(self._environment, extensions, bucket.key, bucket.checksum)
 
     def load_bytecode(self, bucket: Bucket) -> None:
         bucket.bytecode_from_string(self._store.get("templates", self._key(bucket)) or b"")
