@@ -1,19 +1,24 @@
 """What the `coursepress` command asks of MkDocs."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import mkdocs.commands.build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import Abort
+from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import get_files
+from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 from mkdocs.utils.yaml import yaml_load
 
 from coursepress.faults import CourseError
 from coursepress.host.plugin import Plugin
 from coursepress.host.settings import faults_located
+from coursepress.host.theme import MATERIAL
 from coursepress.progress import timed
 from coursepress.read import release
 from coursepress.read.settings import fault_in
@@ -32,6 +37,15 @@ def load(settings: Path, strict: bool = False) -> tuple[MkDocsConfig, Plugin]:
     return config, plugin
 
 
+@contextmanager
+def _errors_as_faults() -> Iterator[None]:
+    try:
+        yield
+    except MkDocsException as error:
+        raise CourseError(error.format_message()) from None
+
+
+@_errors_as_faults()
 def build(settings: Path, strict: bool, teacher: bool) -> None:
     config, plugin = load(settings, strict)
     plugin.handouts, plugin.shows_all = True, teacher
@@ -41,8 +55,6 @@ def build(settings: Path, strict: bool, teacher: bool) -> None:
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs.commands.build.build(config)
-        except Abort as error:
-            raise CourseError(error.format_message()) from None
         finally:
             config.plugins.on_shutdown()
         if teacher:  # in case the course's own file does not name the folder
@@ -50,17 +62,22 @@ def build(settings: Path, strict: bool, teacher: bool) -> None:
         notes.append(f"{os.path.relpath(config.site_dir)}/")
 
 
+@_errors_as_faults()
 def releases(settings: Path) -> dict[str, release.Release]:
     """When each page is published, and its answers, by the page's path."""
     config, plugin = load(settings)
-    found, faults = {}, []
-    for file in get_files(config).documentation_pages():
-        path, text = (
-            os.path.relpath(file.abs_src_path or ""),
-            file.content_bytes.decode("utf-8-sig", "replace"),
-        )
-        text = text.replace("\r\n", "\n")
-        found[path], own = release.read(path, text, get_data(text)[1], plugin.config.solutions)
+    files, found, faults = get_files(config), {}, []
+    # Material's plugin adds the settings of each folder's .meta.yml.
+    metas: list[Any] = [config.plugins.get(f"{theme}/meta") for theme in MATERIAL]
+    for meta in filter(None, metas):
+        meta.on_files(files, config=config)
+    for file in files.documentation_pages():
+        path, page = os.path.relpath(file.abs_src_path or ""), Page(None, file, config)
+        text = file.content_bytes.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        page.meta = get_data(text)[1]
+        for meta in filter(None, metas):
+            meta.on_page_markdown(text, page=page, config=config, files=files)
+        found[path], own = release.read(path, text, page.meta, plugin.config.solutions)
         faults += own
     if faults:
         raise CourseError(*faults)
