@@ -1,25 +1,54 @@
-"""Material's blog converts each post again for its excerpt. Give it the published post instead."""
+"""Keep what is withheld out of the lists and excerpts that Material's blog makes."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 from html import escape, unescape
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
+
+from coursepress.host import navigation
 
 TITLE = re.compile(r"(?s)\s*<h[12]\b.*?</h[12]>")
 ADDRESS = re.compile(r'(\s(?:href|src|poster)=")([^"]*)')
 
 
+def hold_posts(config: MkDocsConfig, is_held: Callable[[Page], bool]) -> None:
+    """The blog takes a held post for a draft, so it makes no category, year or author page for it.
+
+    MkDocs still converts the post, for its faults and labels. The blog has no public way to say so.
+    """
+
+    def is_excluded(blog: Any, post: Page) -> bool:
+        is_draft: bool = type(blog)._is_excluded(blog, post)
+        if is_held(post) and not is_draft:
+            post.file.inclusion = InclusionLevel.NOT_IN_NAV
+        return is_draft or is_held(post)
+
+    for blog in _blogs(config):
+        blog._is_excluded = partial(is_excluded, blog)
+
+
+def remove_links(pages: list[Page], unpublished: list[Page]) -> None:
+    """The `links` in a post's front matter would show the titles of unpublished pages."""
+    urls = {page.url for page in unpublished}
+    for page in pages if urls else ():
+        if links := getattr(page, "config", {}).get("links"):
+            links.items = navigation.without(
+                links.items, lambda x: x.is_link and x.url.partition("#")[0] in urls
+            )
+
+
 def mend_excerpts(
     context: Any, view: Page, config: MkDocsConfig, content: Callable[[Page], str | None]
 ) -> None:
-    """`content` gives the HTML of a post, or None if it is not published."""
-    blogs = [x for name, x in config.plugins.items() if re.search(r"\bblog(?: #\d+)?$", name)]
-    if not (blogs and context.get("posts")):
+    """The blog converts each post again. `content` gives the published HTML instead, if any."""
+    if not (context.get("posts") and (blogs := _blogs(config))):
         return
     separators = [blog.config["post_excerpt_separator"] for blog in blogs]
     posts = [(excerpt, content(excerpt.post)) for excerpt in context["posts"]]
@@ -30,6 +59,10 @@ def mend_excerpts(
         start = re.sub(r"(?s)\A\s*<h1\b.*?</h1>", "", start)
         start = re.sub(r"(</?h)([2-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", start)
         excerpt.content = (title[0] if title else "") + _moved(start, excerpt.post, view)
+
+
+def _blogs(config: MkDocsConfig) -> list[Any]:
+    return [x for name, x in config.plugins.items() if re.search(r"\bblog(?: #\d+)?$", name)]
 
 
 def _moved(html: str, post: Page, view: Page) -> str:

@@ -1,6 +1,6 @@
 """Take what is withheld out of MkDocs' navigation and tables of contents."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from mkdocs.structure.nav import Navigation
@@ -8,18 +8,19 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
 
 
+def without(items: list[Any], is_unwanted: Callable[[Any], bool]) -> list[Any]:
+    """A tree without some items, and without each section that held nothing else."""
+    sections = [item for item in items if item.children]
+    for section in sections:
+        section.children = without(section.children, is_unwanted)
+    emptied = {id(section) for section in sections if not section.children}
+    return [item for item in items if id(item) not in emptied and not is_unwanted(item)]
+
+
 def remove_pages(nav: Navigation, pages: Collection[Page]) -> None:
-    """Remove some pages, and each section that held nothing else."""
     unwanted = {id(page) for page in pages}
-
-    def kept(items: list[Any]) -> list[Any]:
-        for section in [item for item in items if item.children]:
-            section.children = kept(section.children)
-            if not section.children:
-                unwanted.add(id(section))
-        return [item for item in items if id(item) not in unwanted]
-
-    nav.items, nav.pages = kept(nav.items), [x for x in nav.pages if id(x) not in unwanted]
+    nav.items = without(nav.items, lambda item: id(item) in unwanted)
+    nav.pages = [page for page in nav.pages if id(page) not in unwanted]
     for page in pages:
         before, after = page.previous_page, page.next_page
         if before and before.next_page is page:
