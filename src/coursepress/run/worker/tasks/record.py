@@ -27,6 +27,7 @@ class Record:
     imports: list[tuple[int, str]] = field(default_factory=list)  # each with its cell
     variables: str = ""  # packed
     origins: dict[str, list[int]] = field(default_factory=dict)  # the cells behind each variable
+    given: list[str] = field(default_factory=list)  # those that not only its checks read
     is_reached: bool = False  # whether the run came to a line between the markers
     traces: list[str] = field(default_factory=list)  # the Plotly types in its picture
 
@@ -112,7 +113,8 @@ class TaskRecorder:
             if self._is_portable(module)
         ]
         origins = {name: sorted(self._origins.get(name, ())) for name in needed}
-        return Record(index, "", imports, packed, origins)
+        own = names.read_and_bound(self._code[index][:1])[0]
+        return Record(index, "", imports, packed, origins, [x for x in needed if x in own])
 
     def _is_portable(self, module: str) -> bool:
         return names.is_in_browser(module) and module.partition(".")[0] not in self._job.local_names
