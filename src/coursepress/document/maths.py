@@ -21,6 +21,9 @@ REWRITES = {
 }
 MOST_COMMANDS, DEEPEST = 4000, 100
 NUMBERED = re.compile(r"\\begin\{(equation|align|alignat|gather|multline)\*?\}")
+# The converter takes only some ASCII characters in a tag, so each passes through it as hex digits.
+TAG = re.compile(r"(\\tag\*?\s*)\{((?:[^{}#]|\{[^{}]*\})*)\}")
+CODED_TAG = re.compile(r"cptag([\da-f]*)(?=\)?</mtext>)")
 ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)\w+;")
 # MathML takes such a row for one large operator, and puts the spaces outside it.
 WORDS_AND_OPERATOR = re.compile(r"</mtext><mo\b[^<]*</mo><mtext>[^<]*</mtext>(?=</mrow>)")
@@ -70,6 +73,7 @@ class Typesetter:
             source = f"\\begin{{{rows}}}{source}\n\\end{{{rows}}}"
         if re.search(r"\\(tag|label)\b", source) and not NUMBERED.search(source):
             source = f"\\begin{{equation}}{source}\n\\end{{equation}}"
+        source = TAG.sub(lambda x: f"{x[1]}{{cptag{self._tag(x[2]).encode().hex()}}}", source)
         try:
             mathml = self._converter.convert_with_global_state(source, displaystyle=display)
         except LatexError as error:
@@ -78,7 +82,15 @@ class Typesetter:
             raise MarkupError(f'cannot read the maths "{shown}": {reason}') from None
         mathml = WORDS_AND_OPERATOR.sub(r"\g<0><mi></mi>", mathml)
         mathml = MARK.sub(lambda x: x[1] + SPACING.get((x[2], x[3]), x[2]), mathml)
+        mathml = CODED_TAG.sub(lambda x: html.escape(bytes.fromhex(x[1]).decode(), False), mathml)
         return ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
+
+    def _tag(self, tex: str) -> str:
+        """A tag is text, with maths between dollar signs. MathJax's users leave those out."""
+        return "".join(
+            plain(self.mathml(part, False)) if n % 2 or re.search(r"[\\{]", part) else part
+            for n, part in enumerate(tex.split("$"))
+        )
 
 
 def plain(mathml: str, tags: bool = False) -> str:
