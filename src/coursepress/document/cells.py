@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 
 from coursepress.document import nodes
 from coursepress.document.nodes import Image, LiveView, Number
@@ -100,7 +101,7 @@ class CellLayout:
             shows_output=bool(outputs),
             folds_code="hide-input" in cell.tags,
         )
-        paragraphs = [block(opening(node))]
+        paragraphs = []
         for index, shown in enumerate(outputs):
             if isinstance(shown, Image | LiveView):
                 name = shown.title or next(iter(cell.names), "") or example.name
@@ -114,16 +115,26 @@ class CellLayout:
                 paragraphs.append(block(opening(self._html(example, cell, shown)) + CLOSE))
             else:
                 paragraphs.append(block(opening(shown) + CLOSE))
-        paragraphs.append(block(CLOSE))
+
+        def whole(node: nodes.CodeCell, paragraphs: list[str]) -> list[str]:
+            return [block(opening(node)), *paragraphs, block(CLOSE)]
+
         if figures or not caption:
-            return paragraphs
-        if not any(map(_is_table, outputs)):
+            return whole(node, paragraphs)
+        first = next((n for n, shown in enumerate(outputs) if _is_table(shown)), None)
+        if first is None:
             kind = ' class="cp-caption"' if outputs else ""
-            return [*paragraphs, block(f"<p{kind}>", caption, "</p>")]
+            return [*whole(node, paragraphs), block(f"<p{kind}>", caption, "</p>")]
+        # A reference leads to the table, so the code and what comes first stay outside its block.
         anchor = f"table-{next(self._tables)}"
         start = f'<p class="cp-caption">{opening(Number("table", anchor, labels))}{CLOSE}'
-        table = nodes.Element(f'<div class="cp-table-block" id="{anchor}">', "</div>")
-        return [block(opening(table)), *paragraphs, block(start, caption, f"</p>{CLOSE}")]
+        above = whole(replace(node, shows_output=first > 0), paragraphs[:first])
+        return [
+            *(above if node.shows_code or first else []),
+            block(opening(nodes.Element(f'<div class="cp-table-block" id="{anchor}">', "</div>"))),
+            *whole(replace(node, shows_code=False), paragraphs[first:]),
+            block(start, caption, f"</p>{CLOSE}"),
+        ]
 
 
 def _figures_in(outputs: list[Shown]) -> list[int]:

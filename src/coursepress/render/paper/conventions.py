@@ -29,10 +29,7 @@ def run_in_titles(root: Any) -> None:
 
 def put_captions_above_tables(root: Any) -> None:
     for block in root.find_class("cp-table-block"):
-        captions = block.xpath("./figcaption | ./p[@class='cp-caption']")
-        tables = block.xpath("./table | .//div[@class='cp-output']")
-        if captions and tables:
-            tables[0].addprevious(captions[-1])
+        block.insert(0, block[-1])
 
 
 def tie_numbers_to_names(root: Any) -> None:
