@@ -35,6 +35,13 @@ FILES = {
         print("<b>$x$</b> " + "wide " * 80 + "tail")
         # %% answer
         print("forty" + "two")
+        # %% gap
+        ### BEGIN SOLUTION
+        one = 1
+        ### END SOLUTION
+        two = 2 * one
+        # %% tags=["check"]
+        assert two == 2
     """,
     "docs/first.md": f"""
         # First
@@ -62,6 +69,8 @@ FILES = {
             Folded note.
 
         !!! exercise "Ask"
+            @task a#gap
+
             ??? solution
                 Secret words.
 
@@ -114,6 +123,15 @@ def test_nothing_is_lost_and_solutions_are_apart(course, name):
         part in text for part in ["A saddle. (Step red)", "Seen tab", "Unseen tab", "Folded note"]
     )
     assert all(part in solved and part not in text for part in ["Secret words", "fortytwo"])
+
+
+def test_only_the_students_handout_has_room_to_write(course):
+    def blank_lines(name):
+        text = "".join(x.extract_text(extraction_mode="layout") for x in read(course, name).pages)
+        return text.partition("YOUR CODE HERE")[2].partition("two")[0].count("\n") - 1
+
+    assert blank_lines("first-solutions") == 0
+    assert blank_lines("first") >= 3
 
 
 def test_the_still_is_drawn_and_sharp_and_the_line_stays_vector(course):

@@ -50,6 +50,7 @@ class PaperRenderer(HtmlRenderer):
             node.drop_tree()
         if not root.xpath("./h1"):
             root.insert(0, builder.H1(page.title))
+        root.classes |= ["cp-solved"] * has_solutions
         unfold(root)
         conventions.run_in_titles(root)
         conventions.put_captions_above_tables(root)
