@@ -90,7 +90,8 @@ TOO_MUCH = {
 }
 FILES = {
     "mkdocs.yml": SETTINGS.replace("press]", "press: {slides: true}]")
-    + "site_url: https://example.org/",
+    + "site_url: https://example.org/\nextra_css: [my look.css]",
+    "docs/my look.css": ".own { color: red } .md-typeset table:not([class]) { font-size: 9px }",
     "examples/a.py": EXAMPLE,
     "examples/own.js": "document.getElementById('own').textContent = 'Loaded'",
     "docs/leçon 1.md": LESSON,
@@ -99,7 +100,9 @@ FILES = {
     + "".join(
         f"## {name}\n\n{text}\n\n??? notes\n    Say {name}.\n\n" for name, text in TOO_MUCH.items()
     ),
-    "docs/wide.md": f"---\nslides: true\n---\n$${numbered('x_{§}', 60, '+')}$$",
+    "docs/wide.md": "---\nslides: only\n---\n"
+    + "".join(f"## A\n\n$${numbered('x_{§}', n, '+')}$$\n\n" for n in (27, 60))
+    + '## B\n\n<b class="own">Red</b>',
     "docs/held.md": "---\nslides: only\nsolutions: false\n---\n"
     "<!-- no slide -->\n??? solution\n    Gone.\n\n## Next\n\nKept.",
     "docs/tall.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="3000"/>',
@@ -185,9 +188,18 @@ def test_what_is_too_much_for_a_slide_is_split_and_nothing_is_lost(visitor, top,
             assert all("Head" in x["text"] for x in own), name
 
 
-def test_what_cannot_be_split_is_made_smaller_and_stays_in_sight(visitor, top):
-    _, formula = steps(open_deck(visitor, top + "slides/wide/"))
-    assert [re.sub(r"[\d.]+", "few", x) for x in formula["faults"]] == ["text of few px"]
+def test_what_cannot_be_split_shrinks_a_little_or_else_scrolls(visitor, top):
+    page = open_deck(visitor, top + "slides/wide/")
+    _, wide, wider, _ = (x["faults"] for x in steps(page))
+    assert 15.5 < float(re.fullmatch("text of (.*) px", *wide)[1]) < 21
+    assert {x.split()[0] for x in wider} == {"overflows:"}
+    page.keyboard.press("ArrowLeft")
+    page.locator(".present .cp-scrolls").click()
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("document.querySelector('.cp-scrolls').scrollLeft > 0")
+    assert place(page) == 2
+    page.emulate_media(media="print")
+    assert page.locator("mn", has_text="59").bounding_box()["x"] < WIDE["width"]
 
 
 def test_a_list_that_is_split_goes_on_counting(visitor, top):

@@ -4,6 +4,7 @@
 
 (() => {
   const NOTES_STYLE = new URL("notes.css", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
+  const TAKES_ARROWS = ".cp-plotly, .cp-scrolls";
   const deck = /** @type {HTMLElement} */ (document.querySelector(".slides"));
   const leaveFocus = () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
 
@@ -11,7 +12,7 @@
     await document.fonts.load('1em "Course Maths"').catch(() => {}); // a course without maths has no such font
     coursepressFit(deck);
     for (const [index, slide] of [...deck.children].entries()) if (index) slide.setAttribute("data-number", String(index + 1));
-    for (const figure of deck.querySelectorAll(".cp-plotly")) figure.setAttribute("data-prevent-swipe", "");
+    for (const figure of deck.querySelectorAll(TAKES_ARROWS)) figure.setAttribute("data-prevent-swipe", "");
     await Reveal.initialize({
       width: 1280,
       height: 720,
@@ -29,7 +30,7 @@
       scrollActivationWidth: null,
       pdfSeparateFragments: false,
       pdfMaxPagesPerSlide: 1,
-      keyboardCondition: (/** @type {Event} */ event) => !event.defaultPrevented,
+      keyboardCondition: (/** @type {KeyboardEvent} */ event) => !event.defaultPrevented && !(/^Arrow/.test(event.key) && deck.querySelector(".cp-scrolls:focus")),
       plugins: [RevealNotes],
     });
     Reveal.on("slidechanged", leaveFocus);
@@ -39,7 +40,7 @@
   document.addEventListener(
     "keydown",
     (event) => {
-      const control = /** @type {Element} */ (event.target).closest?.(".cp-plotly");
+      const control = /** @type {Element} */ (event.target).closest?.(TAKES_ARROWS);
       if (!(control && ["PageDown", "PageUp", " ", "Escape"].includes(event.key))) return;
       leaveFocus();
       if (event.key === "Escape") event.preventDefault();

@@ -8,6 +8,7 @@ var coursepressFit = (() => {
   const PICTURES = ".cp-flow :is(.cp-frame, img:not(.cp-frame *, .twemoji, .emojione, .gemoji), video, iframe)";
   const LEAST_PICTURE = 0.7; // of the room's height
   const MOST_ENLARGED = 2.2;
+  const LEAST_SCALE = 0.75; // which makes the smallest text 16 pixels
 
   /** @param {Element} slide @param {string} selector */
   const all = (slide, selector) => /** @type {HTMLElement[]} */ ([...slide.querySelectorAll(selector)]).filter((x) => !x.closest("aside"));
@@ -83,11 +84,16 @@ var coursepressFit = (() => {
     slide.after(next);
   }
 
-  /** The last resort, for what cannot be cut: small is better than out of sight. @param {HTMLElement} slide */
+  /** What cannot be cut shrinks a little, or else scrolls. Paper cannot scroll. @param {HTMLElement} slide */
   function squeeze(slide) {
     const flow = flowOf(slide);
     const scale = Math.min(roomOf(slide) / flow.offsetHeight, flow.clientWidth / flow.scrollWidth);
-    if (scale < 1) flow.style.transform = `scale(${scale})`;
+    if (scale < 1) flow.style.setProperty("--cp-squeezed", String(scale));
+    if (scale < LEAST_SCALE) {
+      const stage = /** @type {HTMLElement} */ (flow.parentElement);
+      stage.classList.add("cp-scrolls");
+      stage.tabIndex = 0;
+    }
   }
 
   /** @param {HTMLElement} slide */
