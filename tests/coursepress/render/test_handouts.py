@@ -8,8 +8,6 @@ from PIL import Image
 from pypdf import PdfReader
 from scratch import Scratch
 
-from coursepress.render.paper.sheets import repeatable
-
 ADDRESS = "https://example.org/trial/"
 SETTINGS = f"""
 site_name: Trial
@@ -174,11 +172,6 @@ def test_a_build_from_nothing_gives_the_same_bytes(course, copy):
     shutil.rmtree(copy.root / ".cache")
     copy.call("coursepress build")
     assert copy.site() == course.site()
-
-
-def test_the_numbers_that_the_browser_gives_to_tags_leave_no_trace():
-    pdf = b"/ID (node%08d) /ID (node%08d)"
-    assert repeatable(pdf % (195, 7)) == repeatable(pdf % (194, 5)) == pdf % (1, 0)
 
 
 def test_only_what_changed_is_printed_again(copy):

@@ -2,11 +2,9 @@
 
 import io
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import unquote
 
 import pikepdf
@@ -14,9 +12,7 @@ from pikepdf import Array, Dictionary, Name, NameTree, NumberTree, Pdf
 
 from coursepress.render.paper import subsets
 from coursepress.render.paper.article import ANCHOR, NOWHERE
-
-TAG_NAME = re.compile(rb"\(node(\d{8})\)")
-type Object = Any  # a value in a PDF, whose type only the file knows
+from coursepress.render.paper.tags import NAME, Object, kids_of
 
 
 @dataclass(frozen=True)
@@ -29,12 +25,8 @@ class Part:
 
 
 def count_pages(pdf: bytes) -> int:
-    """Raises a ValueError if the file is damaged."""
-    try:
-        with Pdf.open(io.BytesIO(pdf), attempt_recovery=False) as opened:
-            return len(opened.pages)
-    except pikepdf.PdfError as error:
-        raise ValueError(str(error).rpartition(": ")[2]) from None
+    with Pdf.open(io.BytesIO(pdf)) as opened:
+        return len(opened.pages)
 
 
 def bind(parts: Sequence[Part], numbers: bytes, info: Mapping[str, str]) -> bytes:
@@ -71,8 +63,8 @@ class _Book:
         self._root.ViewerPreferences = Dictionary(DisplayDocTitle=True)
 
     def add(self, part: Part) -> None:
-        # The names of tags, by which a table's cells find their headers, must not repeat.
-        source = self._open(TAG_NAME.sub(rb"(%04d\1)" % len(self._sources), part.pdf))
+        # The names of tags must not repeat.
+        source = self._open(NAME.sub(rb"(%04d\1)" % len(self._sources), part.pdf))
         anchor = f"c{len(self._anchors) + 1}"
         if part.url is not None:
             self._anchors[unquote(part.url)] = anchor
@@ -146,8 +138,7 @@ class _Book:
         elif part.top == NOWHERE:
             if "/StructParent" in link:
                 tag: Object = self._parents[link.StructParent]
-                kids = tag.K if isinstance(tag.K, Array) else [tag.K]
-                others = [x for x in kids if not (isinstance(x, Dictionary) and "/Obj" in x)]
+                others = [x for x in kids_of(tag) if isinstance(x, int) or "/Obj" not in x]
                 tag.S, tag.K = Name.Span, Array(others)
             return False
         return True

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 SECONDS_TO_PRINT = 600
 SHOWN_SETTINGS = ["name", "description", "author", "site_url", "paper"]
-DATES = re.compile(rb"/(?:CreationDate|ModDate) \(D:[^)]*\)")
-TAG_NAMES = re.compile(rb"\(node\d{8}\)")
 
 
 @dataclass(frozen=True)
@@ -79,18 +77,21 @@ class Press:
         return self._started[sheets.key]
 
     async def _printout(self, sheets: Sheets) -> Printout:
-        from coursepress.render.paper.binding import count_pages  # stored PDFs need no pikepdf
+        from pikepdf import PdfError  # stored PDFs need no pikepdf
+
+        from coursepress.render.paper import binding, tags
 
         if pdf := self._store.get("sheets", sheets.key):
-            return Printout(pdf, count_pages(pdf), [])
+            return Printout(pdf, binding.count_pages(pdf), [])
         pdf, lacking = await self._print(sheets)
         try:
-            pages = count_pages(pdf)
-        except ValueError as error:
-            raise CourseError(f"The browser printed a damaged PDF: {error}") from None
+            pdf = tags.tidied(pdf)
+        except PdfError as error:
+            cause = str(error).rpartition(": ")[2]
+            raise CourseError(f"The browser printed a damaged PDF: {cause}") from None
         if not lacking:  # or it would keep its empty boxes once the font is installed
             self._store.put("sheets", sheets.key, pdf)
-        return Printout(pdf, pages, lacking)
+        return Printout(pdf, binding.count_pages(pdf), lacking)
 
     async def _print(self, sheets: Sheets) -> tuple[bytes, list[str]]:
         source = self._folder / f".{sheets.key}.html"
@@ -127,14 +128,7 @@ async def _as_pdf(chromium: async_api.Browser, source: Path) -> tuple[bytes, lis
     )
     lacking = await page.evaluate("lackingGlyphs()")
     await page.close()
-    return repeatable(pdf), lacking
-
-
-def repeatable(pdf: bytes) -> bytes:
-    """A PDF without its dates and the browser's own numbers for tags. No offset in it moves."""
-    ranks = {name: rank for rank, name in enumerate(sorted(set(TAG_NAMES.findall(pdf))))}
-    pdf = TAG_NAMES.sub(lambda name: b"(node%08d)" % ranks[name[0]], pdf)
-    return DATES.sub(lambda date: b" " * len(date[0]), pdf, count=2)
+    return pdf, lacking
 
 
 def _qr_code(address: str, title: str) -> str:
