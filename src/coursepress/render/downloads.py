@@ -6,6 +6,8 @@ import re
 
 from coursepress.document.nodes import CodeCell, Figure, Page, walk
 from coursepress.document.results import Results
+from coursepress.faults import Fault
+from coursepress.progress import warn
 from coursepress.read import markers
 from coursepress.read.course import Example
 from coursepress.render import notebook
@@ -35,6 +37,12 @@ class Downloads:
         code = [node for node in walk(page.body) if isinstance(node, CodeCell)]
         shown = {example.code[x.index].line: x.index for x in code if x.shows_output}
         needs = shared.needs.of(example.name, cells)
+        for line, variable, maker in needs.names:
+            message = (
+                f'this cell fails in a lab or a download, since "{variable}" comes from the cell '
+                f"at line {maker}, which is not there. Publish that cell, or hold back both."
+            )
+            warn(Fault(example.path, line, message))
         bundle = shared.bundle({example.path: needs})
         required = requirements(results.course.root, store, needs.libraries)
         self.note = _note(page, example, required, bundle, repo_url)

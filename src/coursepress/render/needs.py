@@ -1,33 +1,28 @@
-"""The libraries and files that an example's published cells use.
+"""The libraries, files and names that an example's published cells use."""
 
-A run tells what the whole example read, but not which cell did. So imports are followed, and any
-other file goes to the side that names it more exactly: the published code or the withheld.
-"""
-
+import builtins
 import json
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from coursepress.document.answers import without_answers
 from coursepress.document.nodes import EmbeddedCell, Page, walk
 from coursepress.document.results import Results
+from coursepress.read import gaps
 from coursepress.read.cells import Cell
-from coursepress.read.course import relative
-from coursepress.read.imports import Imports, search_path
+from coursepress.read.course import Example, relative
+from coursepress.read.imports import MAGIC, Imports, search_path
+from coursepress.run.worker.tasks.names import read_and_bound, tree_of
 from coursepress.store import fingerprints
 from coursepress.store.dependencies import locate
 from coursepress.store.runs import Run
 from coursepress.store.store import Store
 
-STRING = re.compile(r"""(?P<end>\+ *f?)?(["'])(?P<text>.*?)\2(?P<start> *\+)?(?P<key>: )?""")
-COMMAND = re.compile(r"\s*(?:\w+ *= *)?[%!]")  # of a notebook; its words need no quotes
-FIELD = re.compile(r"\{[^{}]*\}|%\d*[sd]")
-BY_FOLDER, BY_PATTERN, BY_NAME = 1, 2, 3
+STRING = re.compile(r"""(["'])(?:\.*/)*(.*?)\1|#.*""")  # without a path's leading dots
 RECIPE = fingerprints.publisher("render/needs.py")
 
 
@@ -38,6 +33,7 @@ class Needs:
     libraries: list[str]  # top-level modules
     files: list[str]
     folders: list[str]  # those that they write into, and do not make
+    names: list[tuple[int, str, int]]  # a cell's line, a name that it lacks, the line of its maker
 
 
 def cells_of(page: Page) -> list[Cell]:
@@ -56,27 +52,28 @@ class NeedsFinder:
             if page.notebook_of
         }
 
-    def of(self, name: str, cells: Sequence[Cell]) -> Needs:
-        example, run = self._results.find(name)
-        others = [self.examples[x] for x in _read_by(run) if x in self.examples]
-        sources = [x.source for x in cells if x.is_code]
-        inputs = [example.path, sources, run.dependencies.read, list(run.dependencies.written)]
-        inputs += [[x.text, repr(self.for_students.get(x.name))] for x in [example, *others]]
-
-        def make() -> bytes:
-            return json.dumps(vars(self._find(name, sources))).encode()
-
-        return Needs(**json.loads(self._store.get_or_make("needs", make, RECIPE, *inputs)))
-
     @cached_property
     def only_for_withheld(self) -> set[str]:
         """The files that some example uses, but no cell that students get."""
         used = {path for run in self._results.runs.values() for path in _read_by(run)}
         return used.difference(*(self.of(*x).files for x in self.for_students.items()))
 
-    def _find(self, name: str, sources: list[str]) -> Needs:
+    def of(self, name: str, cells: Sequence[Cell]) -> Needs:
+        example, run = self._results.find(name)
+        others = [self.examples[x] for x in _read_by(run) if x in self.examples]
+        code = [x for x in cells if x.is_code]
+        inputs: list[object] = [example.path, [(x.line, x.source) for x in code], run.openings]
+        inputs += [run.dependencies.read, list(run.dependencies.written)]
+        inputs += [[x.text, repr(self.for_students.get(x.name))] for x in [example, *others]]
+
+        def make() -> bytes:
+            return json.dumps(vars(self._find(name, code))).encode()
+
+        return Needs(**json.loads(self._store.get_or_make("needs", make, RECIPE, *inputs)))
+
+    def _find(self, name: str, cells: list[Cell]) -> Needs:
         (example, run), root = self._results.find(name), self._results.course.root
-        path = search_path(root, (root / example.path).parent)
+        path, sources = search_path(root, (root / example.path).parent), [x.source for x in cells]
         whole = Imports().follow((x.source for x in example.code), path)
         # An example that is imported counts only as far as it is published.
         unread = {root / x: other for x, other in self.examples.items()}
@@ -88,17 +85,15 @@ class NeedsFinder:
                 imported.add(file)
         modules = set(map(str, own.modules - unread.keys() | imported))
 
-        published = _lines(own.sources)
-        withheld = _lines(whole.sources) - published
-        ours, theirs = _strings(published), _strings(withheld)
+        opened = self._opened(example, cells, {relative(root, x) for x in modules})
+        # The published part of a task may name a file, and a loader may have a cache.
+        strings = {text for source in sources for _, text in STRING.findall(source)}
+        strings = strings.difference(*map(_endings, opened))
 
         def is_used(file: str) -> bool:
-            if (full := os.path.normpath(locate(root, file))) in map(str, whole.modules):
-                return full in modules or _naming(file, ours) >= BY_NAME
-            if not withheld:
-                return True
-            for_it, against = _naming(file, ours), _naming(file, theirs)
-            return for_it > against or for_it == against >= BY_PATTERN
+            full = os.path.normpath(locate(root, file))
+            is_needed = full in modules if full in map(str, whole.modules) else file in opened
+            return is_needed or not strings.isdisjoint(_endings(file))
 
         files = set(filter(is_used, _read_by(run)))
         # The run may have taken a package of src/ from an installed copy.
@@ -106,9 +101,26 @@ class NeedsFinder:
         written = run.dependencies.written
         folders = {posixpath.dirname(x) for x in written if x[0] not in "/~." and is_used(x)}
         libraries = sorted({x.partition(".")[0] for x in own.libraries})
-        return Needs(
-            libraries, sorted(files - {example.path}), sorted(folders - written.keys() - {""})
-        )
+        folders -= {*written, ""}
+        names = list(_lacking_names(example, cells))
+        return Needs(libraries, sorted(files - {example.path}), sorted(folders), names)
+
+    def _opened(self, example: Example, cells: list[Cell], modules: set[str]) -> set[str]:
+        """The files that were opened while no withheld line was running."""
+        run = self._results.runs[example.name]
+        held = {
+            (example.path, n) for n, (_, is_held) in enumerate(_lines(example, cells)) if is_held
+        }
+        for other in (self.examples[x] for x in _read_by(run) if x in self.examples):
+            lines = _lines(other, self.for_students.get(other.name, []))
+            held |= {(other.path, n) for n, is_held in lines if is_held and other is not example}
+        return {
+            file
+            for stack, files in run.openings
+            if all(x in {example.path, *modules} for x, _ in stack[:1])
+            if held.isdisjoint(map(tuple, stack))
+            for file in files
+        }
 
 
 def _read_by(run: Run) -> list[str]:
@@ -117,30 +129,37 @@ def _read_by(run: Run) -> list[str]:
     return sorted(x for x in read if x[0] not in "/~" or x.endswith(".py"))
 
 
-def _lines(sources: Iterable[str]) -> set[str]:
-    lines = {line.strip() for source in sources for line in source.split("\n")}
-    return {line for line in lines if line and line[0] != "#"}
+def _lines(example: Example, cells: list[Cell]) -> Iterator[tuple[int, bool]]:
+    """The number of each line of an example's code, and whether the cells lack it."""
+    given = {x.line: set(map(str.strip, x.source.split("\n"))) for x in cells}
+    for cell in example.code:
+        for number, line in enumerate(cell.source.split("\n"), cell.line):
+            is_there = line.strip() in given.get(cell.line, ()) or gaps.MARKER.match(line)
+            yield number, not is_there
 
 
-def _strings(lines: set[str]) -> set[str]:
-    """Each string in some code as a pattern for the end of a path."""
-    strings = [x for line in lines for x in STRING.finditer(line) if not x["key"] or "." in x[0]]
-    found = [x["text"] for x in strings]
-    found += ["*" * bool(x["end"]) + x["text"] + "*" * bool(x["start"]) for x in strings]
-    found += [word for line in lines if COMMAND.match(line) for word in line.split()]
-    ends = {re.sub(r"^(\.*/|\*/)+|/+$", "", FIELD.sub("*", text)) for text in found}
-    return {end for end in ends if re.search(r"\w", end)}
+def _endings(path: str) -> set[str]:
+    parts = path.split("/")
+    return {"/".join(parts[n:]) for n in range(len(parts))}
 
 
-def _naming(file: str, strings: set[str]) -> int:
-    """How exactly some strings name a file. 0 is not at all."""
-    parts = file.split("/")
-    ends = ["/".join(parts[n:]) for n in range(len(parts))]
-    if exact := [end for end in ends if end in strings]:
-        return BY_NAME + exact[0].count("/")
-    patterns = [x for x in strings if "*" in x or "?" in x]
-    if parts[-1].partition(".")[0] in strings or any(
-        fnmatchcase(end, pattern) for pattern in patterns for end in ends
-    ):
-        return BY_PATTERN
-    return BY_FOLDER * any(f"/{text}/" in f"/{file}" for text in strings)
+def _lacking_names(example: Example, cells: list[Cell]) -> Iterator[tuple[int, str, int]]:
+    """The names that some cells read, and that only the example's other cells have made."""
+    given = {x.line: x.source for x in cells if x.source}
+    defined, makers = set(dir(builtins)), dict[str, int]()
+    for_later: dict[str, set[str]] = {}  # a function may read what is made below it
+    for cell in example.code if len(given) < len(example.code) else ():
+        read, bound = _names_in(cell.source)
+        if cell.line not in given:
+            makers |= dict.fromkeys(bound, cell.line)
+            continue
+        read &= _names_in(given[cell.line])[0]  # outside its gaps
+        read = read.union(*(for_later.get(x, ()) for x in read)) - defined
+        if lacking := read & makers.keys():
+            yield cell.line, min(lacking), makers[min(lacking)]
+        for_later |= dict.fromkeys(bound, read - lacking)
+        defined |= bound
+
+
+def _names_in(source: str) -> tuple[set[str], set[str]]:
+    return read_and_bound([source if tree_of(source).body else MAGIC.sub(r"\1pass", source)])

@@ -32,6 +32,7 @@ class Run:
     dependencies: Dependencies
     outputs_digest: str = ""  # once it is stored
     tasks: list[dict[str, Any]] = field(default_factory=list)  # see run/worker/tasks/record.py
+    openings: list[Any] = field(default_factory=list)  # see run/worker/openings.py
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from coursepress.faults import Fault
-from coursepress.progress import warn
 from coursepress.read import gaps
 from coursepress.read.cells import Cell
 from coursepress.read.course import Example
@@ -39,33 +37,25 @@ def steps_of(store: Store, example: Example, cells: list[Cell], shown: set[int])
         return json.dumps(_plan(example.code, cells, shown)).encode()
 
     inputs = repr(example.code), repr(cells), sorted(shown)
-    magics, lacking = json.loads(store.get_or_make("lab-steps", make, RECIPE, *inputs))
-    for line, name in lacking:
-        message = f'a lab cannot run this cell, since "{name}" comes from a private cell.'
-        warn(Fault(example.path, line, f"{message} Make it in a cell that is published."))
+    magics = json.loads(store.get_or_make("lab-steps", make, RECIPE, *inputs))
     return [Step(cell, x) for cell, x in zip(cells, magics, strict=True) if x is not None]
 
 
-def _plan(
-    whole: Sequence[Cell], cells: list[Cell], shown: set[int]
-) -> tuple[list[str | None], list[tuple[int, str]]]:
-    """Each cell's magic, or None to leave it out; and each private name that a cell lacks.
+def _plan(whole: Sequence[Cell], cells: list[Cell], shown: set[int]) -> list[str | None]:
+    """Each cell's magic, or None to leave it out.
 
     Of the `whole` example, only the names that its cells bind are used.
     """
     published = {cell.line: cell for cell in cells}
     uses = {cell.line: read_and_bound([cell.source])[0] for cell in cells}
     magics: list[str | None] = []
-    lacking: list[tuple[int, str]] = []
     defined: set[str] = set()
     absent: set[str] = set()  # until the student has given an answer
-    private: set[str] = set()
     task = ""
     for original in whole:
         line, bound = original.line, read_and_bound([original.source])[1]
         if not (cell := published.get(line)):
             absent |= bound - defined
-            private |= bound - defined if "private" in original.tags else set()
             task = task if "check" in original.tags else ""
             continue
         magic: str | None = ""
@@ -82,12 +72,8 @@ def _plan(
         else:
             defined |= bound
             absent -= bound
-        # For a task and its checks, the task's own proof gives this warning.
-        if magic == "%%after_task" and (names := uses[line] & private):
-            lacking.append((line, min(names)))
-        private -= bound
         magics.append(magic if cell.source else None)
-    return magics, lacking
+    return magics
 
 
 def _task_name(cell: Cell) -> str:

@@ -60,6 +60,8 @@ class Recorder:
         self._moved: set[str] = set()
         self._by_relative_path: set[str] = set()
         self._assumed: dict[str, str] = {}
+        self.cell = -1  # the code cell that is running
+        self.opened: set[tuple[str, int]] = set()  # each path, with the cell that opened it
 
     def record(self, access: Access, folder: str, path: str) -> bool:
         """Note an access before it happens, and say whether it may."""
@@ -84,6 +86,8 @@ class Recorder:
             access = Access.PROBE
         if access is Access.CREATE and os.path.lexists(path):
             access = Access.PROBE
+        if access is not Access.PROBE:
+            self.opened.add((path, self.cell))
         if access is Access.MOVE_TO:
             self._moved.add(path)
         if path in self._written:
@@ -138,9 +142,9 @@ class Recorder:
             )
 
     def _named(self, states: dict[str, T]) -> dict[str, T]:
-        return {name: states[path] for path in sorted(states) for name in self._names(path)}
+        return {name: states[path] for path in sorted(states) for name in self.names(path)}
 
-    def _names(self, path: str) -> list[str]:
+    def names(self, path: str) -> list[str]:
         """Where to find a path again, also after the course has been moved or cloned."""
         if (name := relative(self._root, path)) != path:
             return [name]

@@ -33,6 +33,7 @@ from coursepress.read.installed import is_installed
 from coursepress.run.worker import syscalls, tracking, values
 from coursepress.run.worker.display import Display
 from coursepress.run.worker.job import Job
+from coursepress.run.worker.openings import Stack, watch_stacks
 from coursepress.run.worker.paths import PathHider
 from coursepress.run.worker.tasks.attempt import picture_in
 from coursepress.run.worker.tasks.record import TaskRecorder, misplaced
@@ -54,6 +55,7 @@ class Ending:
     listed_for_imports: Counter[str]
     variables_read: set[str]
     tasks: list[dict[str, Any]] = field(default_factory=list)
+    stacks: set[tuple[str, Stack]] = field(default_factory=set)
 
 
 type NewScript = Callable[[str, types.ModuleType, Display], Script]
@@ -67,6 +69,7 @@ def run(root: Path, job: Job, variables: Variables, events: Connection, new: New
     _report_accesses(job, events, display)
     variables.watch_processes()
     imports = tracking.ImportWatcher(job.libraries + job.local_names)
+    stacks = watch_stacks()
     script = new(str(file), main, display)
     tasks = TaskRecorder(job, str(file), vars(main))
     fault, status, is_check = misplaced(job), 0, False
@@ -88,7 +91,8 @@ def run(root: Path, job: Job, variables: Variables, events: Connection, new: New
     if os.getpid() != worker:  # the example forked, and this is its child
         os._exit(status)
     records = [vars(record) for record in tasks.records]
-    display.send("end", Ending(fault, found, imports.listed, variables.names_read(), records))
+    read = variables.names_read()
+    display.send("end", Ending(fault, found, imports.listed, read, records, {*stacks}))
     script.exit()
 
 

@@ -21,6 +21,7 @@ import psutil
 from coursepress.faults import Fault
 from coursepress.run.worker import script, syscalls
 from coursepress.run.worker.job import Job, Plan, Result
+from coursepress.run.worker.openings import openings
 from coursepress.run.worker.paths import PathHider
 from coursepress.run.worker.recorder import Recorder
 from coursepress.run.worker.transcript import Screen, Transcript
@@ -94,6 +95,8 @@ def result_of(
     )
     outputs += [[]] * (len(job.cells) - len(outputs))
     run = Run(outputs, ending.values, seconds, job.libraries, dependencies, tasks=ending.tasks)
+    used = {*dependencies.read, *dependencies.written}
+    run = replace(run, openings=openings(plan.root, job, ending.stacks, watch.recorder, used))
     return Result(run, fault, without_colours(watch.errors.text()).rstrip())
 
 
@@ -161,6 +164,7 @@ class Watch:
             elif event in ("record", "assume_everything_is_read"):
                 answer = getattr(self.recorder, event)(*arguments)
             else:
+                self.recorder.cell += event == "cell"
                 getattr(self.transcript, event)(*arguments)
             self.events.send(answer)
         except EOFError, OSError:

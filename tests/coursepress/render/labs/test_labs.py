@@ -240,7 +240,7 @@ def test_it_is_made_again_just_the_same_while_answers_are_held(course, tmp_path)
     shutil.copytree(course.root, tmp_path / "copy", ignore=shutil.ignore_patterns("lab*", "needs"))
     again = Scratch(tmp_path / "copy")
     again.write({"mkdocs.yml": SHARING.replace("{share", "{solutions: no, share")})
-    again.call("mkdocs build --strict")
+    assert "lift.py:24: this cell fails in a lab or a download" in again.call("mkdocs build")
     assert again.site()["labs/week/lift.zip"] == course.site()["labs/week/lift.zip"]
     assert not re.search(rb"\bzq[a-z]{3}", again.site()["notebooks/lift/lift.zip"])
 
@@ -258,7 +258,7 @@ def test_what_a_lab_would_lack_is_a_warning_on_every_build(new_course):
     for log in [course.call("mkdocs build") for _ in range(2)]:
         assert log.count("WARNING") == 2
         assert 'mkdocs.yml:8: share: "data/*.csv" matches no file' in log
-        assert 'examples/a.py:4: a lab cannot run this cell, since "n" comes from a private' in log
+        assert 'examples/a.py:4: this cell fails in a lab or a download, since "n" comes' in log
     readme = zipfile.ZipFile(course.root / "site/labs/index.zip").read("index/README.txt").decode()
     assert readme.endswith("from the course’s author, and put them here:\n\n    t.txt\n")
 
