@@ -146,7 +146,7 @@ class Edition:
     def _addresses(self, pages: list[Page], word: str = "") -> set[str]:
         links = [(x, y) for x in pages for y in answers.links_in(x.body) if word in x.url + y]
         found = {unquote(self._path(page, link)) for page, link in links if link[:1] != "#"}
-        return found | {f"{path}/" for path in found}
+        return found | {x.rstrip("/") + end for x in found for end in ("/", "/index.html")}
 
     def _path(self, page: Page, link: str) -> str:
         return urlsplit(page.resolve(unescape(link), self._settings.site_url) or "").path

@@ -24,7 +24,7 @@ from coursepress.document.nodes import Page
 from coursepress.document.reader import PageReader
 from coursepress.document.results import Results
 from coursepress.faults import CourseError, Fault
-from coursepress.host import navigation, withheld_files
+from coursepress.host import blog, navigation, withheld_files
 from coursepress.read import release
 from coursepress.read.course import not_utf8, relative
 from coursepress.read.settings import Settings
@@ -92,6 +92,7 @@ class MkDocsHost(ExitStack):
         converted = [page for page, _ in self._readers.values()]
         unpublished = [page for page in converted if page.url not in self.published]
         navigation.remove_pages(self.nav, unpublished)
+        blog.remove_links(converted, unpublished)
         for page in converted:
             if page.url in self.published:
                 self._fill(page, self.published[page.url])
@@ -183,10 +184,10 @@ class MkDocsHost(ExitStack):
         withheld = [
             file
             for file in (self.files if results or addresses else ())
-            if unquote(file.url) in addresses or self.source_of(file) in results
+            if {unquote(file.url), file.src_uri} & addresses or self.source_of(file) in results
             if not file.is_documentation_page()
         ]
-        withheld_files.exclude(withheld, self.files, self.config)
+        withheld_files.exclude(withheld, self.files, self.config, self._edition)
         open_pages = {url for url, page in self.published.items() if not page.lacks_answers}
         held = [x.page for _, x in self._readers.values() if x.page.url not in open_pages]
         find = withheld_files.published_snippets

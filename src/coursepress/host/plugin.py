@@ -81,6 +81,7 @@ class Plugin(BasePlugin[Options]):
             self._build.callback(setattr, self, "_depth", 0)
         self._depth += 1
         self.host.next_language = settings
+        blog.hold_posts(config, self.host.is_held)
         next(self._steps)
 
     @event_priority(LAST)  # mkdocs-static-i18n would drop the pages that have no file

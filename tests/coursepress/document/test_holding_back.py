@@ -211,6 +211,33 @@ def test_a_file_or_a_tag_is_withheld_only_if_nothing_published_uses_it(new_cours
     assert not course.page().find("a", string="Soon")
 
 
+def test_what_only_a_withheld_file_uses_is_withheld_with_it(new_course):
+    held = {
+        "key/index.html": '<link href="style.css"><script src="a.js"></script><a href="../app/">'
+        '<img src="../linked.png"><img src="../drawn.png"><a href="../index.html">',
+        "key/style.css": "p { background: url(../m%C3%B6n%20fond.svg) } @import '../own.css';",
+        "key/a.js": "fetch('answers.json'); fetch('../fetched.json')",
+        "mön fond.svg": '<image href="deep.png"/>',
+        "key/answers.json": "",
+        "deep.png": "",
+    }
+    used = ["linked.png", "drawn.png", "fetched.json", "paper.png", "app/style.css", "spare.png"]
+    published = dict.fromkeys(used, "") | {
+        "app/index.html": '<link href="style.css"><a href="https://example.org/">',
+        "open.svg": '<image href="drawn.png"/>',
+        "own.css": "p { background: url(paper.png) }",
+    }
+    files = {f"docs/{name}": text for name, text in (held | published).items()}
+    files["mkdocs.yml"] = f"{SETTINGS}extra_css: [own.css]"
+    files["docs/index.md"] = (
+        '---\nsolutions: false\n---\n![A](linked.png) <a href="app/">deep.png</a>\n\n'
+        '<script>fetch("fetched.json")</script>\n\n??? solution\n    <a href="key/">Key</a>'
+    )
+    course = new_course(files)
+    course.call("mkdocs build --strict")
+    assert course.site().keys() & (held | published).keys() == published.keys()
+
+
 def test_a_snippet_that_would_be_published_by_itself_is_a_fault(new_course):
     page = '---\nsolutions: false\n---\n??? solution\n    --8<-- "docs/key.txt"'
     settings = SETTINGS + "markdown_extensions: [pymdownx.snippets]"

@@ -37,6 +37,40 @@ def test_an_excerpt_shows_what_its_post_does(new_course):
     assert [name for name, data in course.site().items() if b"alrus" in data] == []
 
 
+def test_a_held_post_leaves_no_trace_in_the_blog_and_status_lists_it(new_course):
+    post = "---\ndate: {}-03-01\ncategories: [{}]\nauthors: [{}]\n{}\n---\n# {}"
+    blog = "meta, blog: {authors_profiles: true, pagination_per_page: 1},"
+    people = {name: {"name": name, "description": "", "avatar": "a"} for name in ("ann", "walrus")}
+    links = "links: [index.md, Walruses: [blog/posts/late/two.md]]"
+    files = {
+        "mkdocs.yml": SETTINGS.replace("search,", f"search, {blog}"),
+        "docs/index.md": "[Soon](blog/posts/late/two.md), @ref(late)",
+        "docs/blog/.authors.yml": str({"authors": people}),
+        "docs/blog/posts/one.md": post.format(2024, "News", "ann", links, "One"),
+        "docs/blog/posts/late/.meta.yml": "publish: 2999-01-01\nsolutions: false",
+        "docs/blog/posts/late/two.md": post.format(2025, "News, Walrus", "walrus", "", "Walrus")
+        + "\n\n!!! lemma {#late}\n    So.",
+        "docs/blog/posts/draft.md": post.format(2026, "Walrus", "ann", "draft: true", "Walrus")
+        + "\n\n[Exam](walrus.pdf)",
+        "docs/blog/posts/walrus.pdf": "",
+    }
+    course = new_course(files)
+    course.call("mkdocs build --strict")
+    site = course.site()
+    assert {x.removesuffix("index.html") for x in site if x.startswith("blog/")} == {
+        f"blog/{x}"
+        for x in ("", "2024/03/01/one/", "archive/2024/", "author/ann/", "category/news/")
+    }
+    assert [name for name, data in site.items() if b"alrus" in data] == []
+    assert course.page().p.text == "Soon, Lemma 1 on a later page"
+    assert course.call("coursepress status").splitlines()[1:] == [
+        "docs/blog/posts/late/two.md  held back: the page, until 2999-01-01",
+        "docs/blog/posts/late/two.md  held back: its answers",
+    ]
+    course.write({"docs/blog/posts/late/.meta.yml": "publish: ["})
+    assert "blog/posts/late/.meta.yml" in course.call("coursepress status", status=1)
+
+
 def test_each_language_has_its_own_pages_notebooks_and_handouts(new_course):
     languages = "[{locale: en, name: English, default: true}, {locale: fr, name: French}]"
     files = {"docs/x.md": "@example x", "docs/x.fr.md": "Voici.\n\n@example x"}
