@@ -83,6 +83,11 @@ def test_the_open_gap_fails_and_the_solution_passes(course, page):
     assert check(task, solution(course.root, task)) == ("passed", "Correct.")
 
 
+def test_the_page_lists_no_variable_that_only_the_check_reads(course):
+    given = course.page("lesson").select(f"{COUNT} > .cp-aside code")
+    assert [name.text for name in given] == ["np"]
+
+
 def test_messages_and_what_is_printed_stay_text(page):
     task = page.locator(COUNT)
     code = "print('<img src=x>')\ndef count(labels): return []"

@@ -115,7 +115,7 @@ def _text_box(task: Task, record: Record, published: set[int]) -> TextBox:
     return TextBox(
         id=f"{task.example}#{task.cell.names[0]}",
         version=digest(task.cell.source, setting["checks"])[:8],
-        variables=list(record.origins),
+        variables=record.given,
         file=f"{digest(data)[:16]}.json",
         data=data,
         has_picture=bool(picture),
