@@ -91,16 +91,9 @@ TASK = """def f():
         ("", "n = g = 1", TASK, False),
     ],
 )
-def test_a_cell_that_needs_a_withheld_name_is_a_warning(
-    new_course, caplog, above, held, below, is_lacking
-):
+def test_a_cell_that_needs_a_withheld_name_is_found(new_course, above, held, below, is_lacking):
     code = f"{above or 'pass'}\n# %% tags=['solution']\n{held}\n# %%\n{below}"
     scratch = new_course({"examples/a.py": code})
     finder, students, whole = finder_for(scratch, Run([], {}, 0, [], Dependencies()))
-    for cells in (whole, students, students):
-        finder.of("a", cells)
-    warning = (
-        'examples/a.py:5: this cell fails in a lab or a download, since "n" comes from the cell '
-        "at line 3, which is not there. Publish that cell, or hold back both."
-    )
-    assert caplog.messages == [warning] * 2 * is_lacking
+    assert finder.of("a", whole).names == []
+    assert finder.of("a", students).names == [[5, "n", 3]] * is_lacking
