@@ -15,11 +15,16 @@ ID = re.compile(r'\bid="([^"]*)"')
 
 
 def has_answers(page: Page) -> bool:
-    return any_in(page.body)
+    return any(map(_is_answer, page.find_all(nodes.Parent)))
 
 
 def any_in(body: Sequence[Node]) -> bool:
-    return any(for_students(node) is not node for node in walk(body))
+    return any(map(_is_answer, walk(body)))
+
+
+def _is_answer(node: Node) -> bool:
+    """Whether students get less of it."""
+    return for_students(node) is not node
 
 
 def without_answers(page: Page) -> Page:
@@ -29,9 +34,11 @@ def without_answers(page: Page) -> Page:
 
 def with_body(page: Page, body: list[Node]) -> Page:
     """A page with less in it, and so without the footnotes that nothing cites any more."""
-    notes = [x for x in walk(body) if isinstance(x, nodes.Footnote)]
-    if not notes:
-        return replace(page, body=body)
+    if body == page.body:
+        return page
+    page = replace(page, body=body)
+    if not (notes := page.find_all(nodes.Footnote)):
+        return page
     uncited = {f"#{ID.findall(x.opening)[0]}": x for x in notes}
     links = links_in(transform(body, lambda x: None if isinstance(x, nodes.Footnote) else x))
     while cited := [uncited.pop(link) for link in links & uncited.keys()]:

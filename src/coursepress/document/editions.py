@@ -9,7 +9,7 @@ from html import unescape
 from urllib.parse import unquote, urlsplit
 
 from coursepress.document import answers, updates
-from coursepress.document.nodes import EmbeddedCell, Node, Page, transform, walk
+from coursepress.document.nodes import EmbeddedCell, Node, Page, transform
 from coursepress.document.references import Labels
 from coursepress.document.results import Results
 from coursepress.faults import MarkupError
@@ -62,7 +62,7 @@ class Edition:
         """What examples with withheld cells wrote, unless published text or code names it."""
         runs = [run for name, run in self._results.runs.items() if name in self._held_examples]
         written = {path for run in runs for path in run.dependencies.written}
-        nodes = [node for page in self.pages for node in walk(page.body)] if written else []
+        nodes = [node for page in self.pages for node in page.nodes] if written else []
         text = unquote("".join(x for x in nodes if isinstance(x, str)))
         text += "".join(x.cell.source for x in nodes if isinstance(x, EmbeddedCell))
         return {path for path in written if path.rpartition("/")[2] not in text}
@@ -106,7 +106,7 @@ class Edition:
             is_held = not self._is_due(page.release.answers) and answers.has_answers(page)
             return replace(answers.without_answers(page), lacks_answers=True) if is_held else page
         page = answers.with_body(page, transform(page.body, self._in_notebook))
-        has_heading = any(isinstance(x, str) and "<h1" in x for x in walk(page.body))
+        has_heading = any("<h1" in html for html in page.find_all(str))
         return page if has_heading else replace(page, title=page.notebook_of)
 
     def _in_notebook(self, node: Node) -> Node | None:

@@ -1,6 +1,6 @@
 """The model of a page. A plain string among the nodes is HTML that Markdown made from prose."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -222,14 +222,21 @@ class Page:
     faults: list[Fault] = field(default_factory=list)
 
     @cached_property
+    def nodes(self) -> list[Node]:
+        """All that its body holds, at any depth."""
+        return walk(self.body)
+
+    def find_all[T](self, kind: type[T]) -> list[T]:
+        return [node for node in self.nodes if isinstance(node, kind)]
+
+    @cached_property
     def examples(self) -> list[str]:
         """Those that it embeds."""
-        cells = (node for node in walk(self.body) if isinstance(node, EmbeddedCell))
-        return list(dict.fromkeys(cell.example for cell in cells))
+        return list(dict.fromkeys(cell.example for cell in self.find_all(EmbeddedCell)))
 
     @cached_property
     def is_lesson(self) -> bool:
-        has_questions = any(isinstance(node, Exercise | Quiz) for node in walk(self.body))
+        has_questions = any(isinstance(node, Exercise | Quiz) for node in self.nodes)
         return not self.notebook_of and bool(self.examples or has_questions)
 
     @property
@@ -249,11 +256,14 @@ class Page:
         return url.removeprefix(top) if url.startswith(top) else None
 
 
-def walk(nodes: Sequence[Node]) -> Iterator[Node]:
+def walk(nodes: Sequence[Node]) -> list[Node]:
+    """Each node of a tree, a parent before its children."""
+    found = []
     for node in nodes:
-        yield node
+        found.append(node)
         if isinstance(node, Parent):
-            yield from walk(node.children)
+            found += walk(node.children)
+    return found
 
 
 def transform(nodes: Sequence[Node], change: Callable[[Node], Node | None]) -> list[Node]:
@@ -262,7 +272,8 @@ def transform(nodes: Sequence[Node], change: Callable[[Node], Node | None]) -> l
     for node in nodes:
         new = change(node)
         if isinstance(new, Parent) and new.children:
-            new = replace(new, children=transform(new.children, change))
+            children = transform(new.children, change)
+            new = new if children == new.children else replace(new, children=children)
         if new is not None:
             changed.append(new)
     return changed

@@ -9,7 +9,7 @@ from html import escape, unescape
 from urllib.parse import quote
 
 from coursepress.document.formulas import REFERENCE_STAND_IN
-from coursepress.document.nodes import Formula, Node, Number, Page, Reference, transform, walk
+from coursepress.document.nodes import Formula, Node, Number, Page, Reference, transform
 from coursepress.document.numbers import name_of
 from coursepress.faults import Fault, MarkupError, suggestion
 
@@ -28,7 +28,7 @@ class Target:
 
 
 def targets_in(page: Page) -> Iterator[tuple[str, Target]]:
-    for node in walk(page.body):
+    for node in page.nodes:
         if isinstance(node, Number):
             yield from ((x, Target(node.kind, node.text, node.anchor, page)) for x in node.labels)
         elif isinstance(node, Formula) and node.display:
@@ -74,7 +74,8 @@ class Labels:
                 return _with_references(node, map(filled, node.references))
             return filled(node) if isinstance(node, Reference) else node
 
-        return replace(page, body=transform(page.body, change))
+        has_any = page.find_all(Reference) or any(x.references for x in page.find_all(Formula))
+        return replace(page, body=transform(page.body, change)) if has_any else page
 
     def _find(self, label: str, page: Page) -> Target:
         found = self._targets.get(label, {})

@@ -20,7 +20,7 @@ def faults(pages: list[Page], results: Results) -> Iterator[Fault]:
     }
     if not updates:
         return
-    nodes = [node for page in pages for node in walk(answers.without_answers(page).body)]
+    nodes = [node for page in pages for node in answers.without_answers(page).nodes]
     seen = {(x.example, x.index) for x in nodes if isinstance(x, CodeCell) and x.shows_output}
     whole = {
         (x.example, x.cell.line) for x in nodes if isinstance(x, EmbeddedCell) and _is_whole(x)

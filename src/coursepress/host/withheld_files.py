@@ -12,7 +12,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from coursepress.document.answers import addresses_in
 from coursepress.document.displays import SCRIPT
 from coursepress.document.editions import Edition
-from coursepress.document.nodes import Page, walk
+from coursepress.document.nodes import Page
 from coursepress.faults import Fault
 
 MARKDOWN_LINK = re.compile(r"\](?:\(|:) *(?:<([^<>\n]+)>|([^\s()]+))")
@@ -50,7 +50,7 @@ def exclude(withheld: list[File], files: Files, config: MkDocsConfig, edition: E
         unlinked = edition.withheld_files({unquote(x.url) for x in indirect})
         used |= {x for x in indirect if unquote(x.url) not in unlinked}
         for page in edition.pages:
-            scripts = SCRIPT.findall("".join(x for x in walk(page.body) if isinstance(x, str)))
+            scripts = SCRIPT.findall("".join(page.find_all(str)))
             used |= _named_in("".join(scripts), unquote(page.url), alike)
     for file in held - _with_all_used(used & own, alike, own):
         file.inclusion = InclusionLevel.EXCLUDED

@@ -34,7 +34,7 @@ class Displays:
     def files(self, pages: list[Page]) -> dict[str, bytes]:
         """The files that these pages' displays need. This is the step that warns."""
         for page in pages:
-            for display in _displays(page):
+            for display in page.find_all(Display):
                 self._planner.start(display)
         files: dict[str, bytes] = {}
         for page in pages:
@@ -72,11 +72,11 @@ class Displays:
         return [self._shown(page, _on_paper) for page in chapters]
 
     def _planned(self, page: Page) -> Iterator[tuple[Display, Plan]]:
-        displays = _displays(page)
+        displays = page.find_all(Display)
         return zip(displays, self._planner.plans(displays, page), strict=True)
 
     def _shown(self, page: Page, stand_in: Callable[[Plan, Page], str | None]) -> Page:
-        if not _displays(page):
+        if not page.find_all(Display):
             return page
         planned, ids = self._planned(page), UniqueIds()
 
@@ -93,10 +93,6 @@ class Displays:
             return replace(node, children=children)
 
         return replace(page, body=transform(page.body, show))
-
-
-def _displays(page: Page) -> list[Display]:
-    return [node for node in walk(page.body) if isinstance(node, Display)]
 
 
 def _changed(nodes: Sequence[Node], change: Callable[[str], str]) -> list[Node]:

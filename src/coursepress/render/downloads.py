@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 
-from coursepress.document.nodes import CodeCell, Figure, Page, walk
+from coursepress.document.nodes import CodeCell, Figure, Page
 from coursepress.document.results import Results
 from coursepress.faults import Fault
 from coursepress.progress import warn
@@ -34,7 +34,7 @@ class Downloads:
     ) -> None:
         example, run = results.find(page.notebook_of)
         cells = cells_of(page)
-        code = [node for node in walk(page.body) if isinstance(node, CodeCell)]
+        code = page.find_all(CodeCell)
         shown = {example.code[x.index].line: x.index for x in code if x.shows_output}
         needs = shared.needs.of(example.name, cells)
         for line, variable, maker in needs.names:
@@ -52,7 +52,7 @@ class Downloads:
         self.files[".ipynb"] = notebook.executed(store, self.note, first, cells, shown, run)
         source = example.text if cells == example.cells and _has_only_cells(example) else cells
         self.files[".py"] = notebook.script(store, self.note, source)
-        if any(isinstance(node, Figure) for node in walk(page.body)):
+        if page.find_all(Figure):
             why = page.words(
                 "A script shows a figure only where it calls show(). To see all, open {file}.",
                 file=f"{posixpath.basename(example.name)}.ipynb",

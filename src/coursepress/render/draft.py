@@ -11,7 +11,7 @@ from pygments import highlight  # type: ignore[import-untyped]
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from pygments.lexers import get_lexer_by_name  # type: ignore[import-untyped]
 
-from coursepress.document.nodes import Image, Page, walk
+from coursepress.document.nodes import Image, Page
 from coursepress.read import gaps
 from coursepress.read.course import Example
 from coursepress.render import assets, figures
@@ -48,7 +48,7 @@ class DraftWebsite(Website):
 
     def _write_figures(self, page: Page) -> None:
         """A new Plotly figure has no still, so web/preview.js wakes its live view."""
-        shown = figures.shown_in(list(walk(page.body)))
+        shown = figures.shown_in(page.nodes)
         for content in (x for x in shown if not (self._site / x.file).exists()):
             if isinstance(content, Image):
                 self._place(content.file).write_bytes(content.data)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coursepress.document.answers import without_answers
-from coursepress.document.nodes import EmbeddedCell, Page, walk
+from coursepress.document.nodes import EmbeddedCell, Page
 from coursepress.document.results import Results
 from coursepress.read import gaps
 from coursepress.read.cells import Cell
@@ -37,7 +37,7 @@ class Needs:
 
 
 def cells_of(page: Page) -> list[Cell]:
-    return [node.cell for node in walk(page.body) if isinstance(node, EmbeddedCell)]
+    return [node.cell for node in page.find_all(EmbeddedCell)]
 
 
 class NeedsFinder:

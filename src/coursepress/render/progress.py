@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from html import escape
 
-from coursepress.document.nodes import Page, Quiz, Task, walk
+from coursepress.document.nodes import Page, Quiz, Task
 from coursepress.read.words import Words
 from coursepress.render.quizzes import QuizIds, has_key
 
@@ -39,9 +39,8 @@ def table(home: Page, pages: Sequence[Page], task_id: Callable[[Task], str | Non
 
 def _ids(page: Page, task_id: Callable[[Task], str | None]) -> tuple[list[str], list[str]]:
     """Those of a page's tasks and of its quizzes, if they can be passed."""
-    quiz_ids, nodes = QuizIds(page), list(walk(page.body))
-    tasks = dict.fromkeys(task_id(x) for x in nodes if isinstance(x, Task))
-    quizzes = [quiz_ids.next(x) for x in nodes if isinstance(x, Quiz) and has_key(x)]
+    quiz_ids, tasks = QuizIds(page), dict.fromkeys(map(task_id, page.find_all(Task)))
+    quizzes = [quiz_ids.next(x) for x in page.find_all(Quiz) if has_key(x)]
     return [name for name in tasks if name], quizzes
 
 

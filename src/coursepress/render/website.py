@@ -5,7 +5,7 @@ import posixpath
 import markdown
 
 from coursepress.document.answers import has_answers
-from coursepress.document.nodes import Image, LiveView, Page, walk
+from coursepress.document.nodes import Image, LiveView, Page
 from coursepress.document.results import Results
 from coursepress.read.settings import Settings
 from coursepress.render import assets, figures, font, links, offline, phrases, progress
@@ -55,7 +55,7 @@ class Website:
     def write_files(self, pages: list[Page], settings: Settings, site: StagedSite) -> None:
         """Write all that the pages of one language show or offer, and nothing of any other."""
         self._settings, self._pages = settings, pages
-        nodes = [node for page in pages for node in walk(page.body)]
+        nodes = [node for page in pages for node in page.nodes]
         shown = figures.shown_in(nodes)
         views = [x for x in shown if isinstance(x, LiveView)]
         stills = self.stills.wait()

@@ -17,7 +17,7 @@ SETUP = -1  # in place of a step's index
 
 def embedded(page: Page, example: str) -> list[EmbeddedCell]:
     """The places at which a page shows an example's code cells."""
-    cells = (x for x in walk(page.body) if isinstance(x, EmbeddedCell))
+    cells = page.find_all(EmbeddedCell)
     return [x for x in cells if x.example == example and x.cell.is_code and x.children]
 
 

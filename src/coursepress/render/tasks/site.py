@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coursepress import progress
-from coursepress.document.nodes import EmbeddedCell, Page, Task, walk
+from coursepress.document.nodes import EmbeddedCell, Page, Task
 from coursepress.document.plotly import live_view
 from coursepress.document.results import Results
 from coursepress.faults import Fault
@@ -43,9 +43,8 @@ class Tasks:
         self._notebooks = {page.notebook_of: page for page in pages if page.notebook_of}
         self._boxes: dict[tuple[str, int], TextBox] = {}
         for page in pages:
-            for task in walk(page.body):
-                if isinstance(task, Task):
-                    self._add(page, task)
+            for task in page.find_all(Task):
+                self._add(page, task)
 
     def box(self, task: Task) -> TextBox | None:
         return self._boxes.get((task.example, task.index))
@@ -93,8 +92,8 @@ class Tasks:
 
     def _published_cells(self, name: str) -> set[int]:
         """The code cells that the example's notebook page holds whole. The edition chose those."""
-        body = self._notebooks[name].body if name in self._notebooks else ()
-        held = {(x.cell.line, x.cell.source) for x in walk(body) if isinstance(x, EmbeddedCell)}
+        cells = self._notebooks[name].find_all(EmbeddedCell) if name in self._notebooks else []
+        held = {(x.cell.line, x.cell.source) for x in cells}
         code = map(gaps.solved, self._results.course.examples[name].code)
         return {index for index, cell in enumerate(code) if (cell.line, cell.source) in held}
 
