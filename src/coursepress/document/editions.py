@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from html import unescape
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
-from coursepress.document import answers, updates
+from coursepress.document import answers, offers, updates
 from coursepress.document.nodes import EmbeddedCell, Node, Page, transform
 from coursepress.document.references import Labels
 from coursepress.document.results import Results
@@ -37,18 +37,21 @@ class Edition:
         notebooks = [self._withhold(page) for page in pages if page.notebook_of]
         kept = {page.url: page for page in shown + self._used(notebooks, shown)}
         self._unpublished = {page.url for page in pages + drafts} - kept.keys()
+        self.offered: set[str] = set()  # the files that pages may link to, published or not
+        if linked := {path for page in pages for path, _ in page.linked_files}:
+            self._sort_offers(linked, drafts, kept)
 
-        self._labels = Labels(pages, kept.values())
-        self.faults = self._labels.faults + [fault for page in pages for fault in page.faults]
+        self.labels = Labels(pages, kept.values())
+        self.faults = self.labels.faults + [fault for page in pages for fault in page.faults]
         self.pages = [self._link(kept[page.url]) for page in pages if page.url in kept]
         self.faults += updates.faults(self.pages, results)
         for page in pages:  # a fault in what is withheld must not wait for the day of its release
             if kept.get(page.url) is not page:
-                self._labels.resolve(page, self.faults.append)
+                self.labels.resolve(page, self.faults.append)
 
     def revised(self, page: Page) -> Page:
         """One page that has been converted again, as far as the others are unchanged."""
-        self._labels.add(page)
+        self.labels.add(page)
         return self._link(self._withhold(page))
 
     def withheld_files(self, drafted: set[str]) -> set[str]:
@@ -69,6 +72,17 @@ class Edition:
 
     def _is_due(self, day: date) -> bool:
         return self._settings.shows_all or day <= self._settings.today
+
+    def _sort_offers(self, linked: set[str], drafts: list[Page], kept: dict[str, Page]) -> None:
+        """A link to a file that is withheld, or to a PDF that is not printed, is plain text too."""
+        settings = self._settings
+        # Only the written site shows which downloads a published notebook has.
+        pages = [x for x in self._all if not (x.notebook_of and x.url in kept)]
+        self.offered = offers.files_of(pages, settings) | offers.files_of(drafts, settings, True)
+        made = offers.files_of(kept.values(), settings)
+        made = {x for x in made if settings.handouts or not x.endswith(".pdf")}
+        absent = (linked & self.offered) - made
+        self._unpublished |= {quote(x.removesuffix(y)) for x in absent for y in ("", "index.html")}
 
     def _sort_cells(self, lessons: list[Page], shown: list[Page], drafted: set[CellId]) -> None:
         """Find the cells that are answers, and those that notebook pages and downloads lack."""
@@ -153,7 +167,7 @@ class Edition:
 
     def _link(self, page: Page) -> Page:
         """Fill in the references, and make plain text of each link to an unpublished page."""
-        page, is_dead = self._labels.resolve(page, self.faults.append), False
+        page, is_dead = self.labels.resolve(page, self.faults.append), False
 
         def edge(tag: re.Match[str]) -> str:
             nonlocal is_dead  # a link's end may be in a later node than its start

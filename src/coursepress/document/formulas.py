@@ -6,13 +6,15 @@ from html import escape
 from coursepress.document import maths, values
 from coursepress.document.media import Place
 from coursepress.document.nodes import Formula, Reference
+from coursepress.document.numbers import repeated
+from coursepress.document.placeholders import REFERENCE_STAND_IN, VALUE_STAND_IN
 from coursepress.document.results import Results
+from coursepress.progress import warn
 from coursepress.read import markup
 
 NUMBER = re.compile(r"[-+]?\d[\d,]*(\.\d*)?%?")
 LABEL, ANCHOR = re.compile(r"\\label\s*\{([^{}]*)\}"), re.compile(r' id="cp([\da-f]*)"')
-# These hold the place of words in a formula, so that TeX never reads them.
-VALUE_STAND_IN, REFERENCE_STAND_IN = "\ue005", "\ue006"
+EQUATION_NUMBER = re.compile(r'<mtd style="width: 50%;[^>]*><mtext>([^<]*\d[^<]*)')
 
 
 class Formulas:
@@ -20,6 +22,7 @@ class Formulas:
 
     def __init__(self, results: Results) -> None:
         self._results, self.typesetter = results, maths.Typesetter()
+        self._numbered: dict[str, tuple[tuple[str, int], int, bool]] = {}
 
     def node(self, found: markup.Maths, place: Place) -> Formula:
         words: list[str] = []
@@ -46,6 +49,13 @@ class Formulas:
         for text in words:
             mathml = mathml.replace(VALUE_STAND_IN, escape(text, quote=False), 1)
             tex = tex.replace(VALUE_STAND_IN, re.sub(r"[{}$%&#_]", r"\\\g<0>", text), 1)
+        self._warn_of_repeats(mathml, place, has_tag="\\tag" in tex)
         return Formula(
             maths.plain(mathml), mathml, found.display, tex=tex, references=tuple(references)
         )
+
+    def _warn_of_repeats(self, mathml: str, place: Place, has_tag: bool) -> None:
+        for row, number in enumerate(EQUATION_NUMBER.findall(mathml)):
+            this = place(0), row, has_tag
+            if (first := self._numbered.setdefault(number, this)) != this:  # not a repeated cell
+                warn(repeated("equation", number, (this if has_tag else first)[0]))

@@ -35,10 +35,10 @@ class Reference:
 
 @dataclass(frozen=True)
 class Citation:
-    """A `[@key, p. 3; @other]`, as each work's key and the words after it."""
+    """The "Cover 1965" that a `[@key]` gives or, with no key, one of the brackets around it."""
 
-    works: tuple[tuple[str, str], ...]
-    text: str = ""
+    text: str
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -219,6 +219,7 @@ class Page:
     slides: bool | Literal["only"] | None = None  # likewise
     release: Release = field(default_factory=Release)
     lacks_answers: bool = False  # it has some, but they are held back
+    linked_files: list[tuple[str, int]] = field(default_factory=list)  # of offers.py, with lines
     faults: list[Fault] = field(default_factory=list)
 
     @cached_property

@@ -1,10 +1,15 @@
 """Mark what gets a number: admonitions, and the images and tables that have a caption."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from coursepress.document.nodes import Number
+from coursepress.document.media import Place
+from coursepress.document.nodes import Node, Number, walk
 from coursepress.document.placeholders import Placeholders
+from coursepress.faults import Fault
+from coursepress.progress import warn
 from coursepress.read.markup import LABEL, NUMBERED
 from coursepress.read.words import Words
 
@@ -14,6 +19,32 @@ IMAGE = re.compile(
 )
 TABLE_CAPTION = re.compile(rf"(?s)Table: +(?P<caption>.*?)\s*(?:{LABEL})?")
 TITLE = re.compile(rf"(?s)(?P<title>.*?)\s*(?:{LABEL})?")
+DIGITS = r"\d+(?:\.\d+)*[a-z]?"
+IN_CAPTION = re.compile(rf"<figcaption\b[^<>]*>\s*(?:<[^<>]+>)*Fig\w*\.? (?P<number>{DIGITS})")
+IN_TITLE = re.compile(
+    rf"(?:!!!|\?\?\?)[\w +-]*?\b(?P<kind>(?i:{'|'.join(NUMBERED)}))\b[\w -]*"
+    rf'"(?:\w+ +)?(?P<number>{DIGITS})'
+)
+
+
+def warn_of_repeats(body: Sequence[Node], texts: list[tuple[str, Place]]) -> None:
+    """Of each number that is typed in some Markdown of a page, if another item has it too."""
+    counts = Counter[tuple[str, str]]()
+    for node in walk(body):
+        if isinstance(node, Number):
+            counts[node.kind, node.text] += 1
+        elif isinstance(node, str):
+            counts.update(("figure", number) for number in IN_CAPTION.findall(node))
+    for text, place in texts:
+        for typed in [*IN_TITLE.finditer(text), *IN_CAPTION.finditer(text)]:
+            kind, number = typed.groupdict().get("kind", "figure").lower(), typed["number"]
+            if counts[kind, number] > 1:
+                warn(repeated(kind, number, place(text.count("\n", 0, typed.start("number")))))
+
+
+def repeated(kind: str, number: str, place: tuple[str, int]) -> Fault:
+    advice = "Change the number that you typed, or leave it out."
+    return Fault(*place, f"this page has more than one {kind} {number}. {advice}")
 
 
 def name_of(kind: str, words: Words) -> str:
@@ -68,8 +99,7 @@ class NumberMarker:
         # A title that starts "Exercise 3" or "3." keeps that number, as the prose may quote it.
         name = rf"(?:{kind}|{re.escape(name_of(kind, self._words))})"
         typed = re.match(
-            rf"(?i){name} +(\d+(?:\.\d+)*[a-z]?)\b[.:]? *|(\d+(?:\.\d+)*[a-z]?)(?:[.:)] +|$)"
-            rf"|{name}(?:: +|$)|",
+            rf"(?i){name} +({DIGITS})\b[.:]? *|({DIGITS})(?:[.:)] +|$)|{name}(?:: +|$)|",
             parts["title"],
         )
         assert typed

@@ -5,9 +5,11 @@ its children, or around the few words that the table of contents should see. So 
 example printed is ever read as markup.
 """
 
+import json
 import re
 from collections.abc import Callable
 from html import escape
+from urllib.parse import quote, unquote
 
 from coursepress.document.nodes import Citation, Formula, Node, Number, Reference, Value
 from coursepress.faults import Fault
@@ -16,7 +18,10 @@ from coursepress.faults import Fault
 INLINE = re.compile("\ue000(\\d+)\ue001")
 BLOCK_START, BLOCK_END = "\ue002", "\ue004"
 BLOCK = re.compile(f"(?:<p>)?{BLOCK_START}(\\d+)\ue003(.*?){BLOCK_END}(?:</p>)?", re.DOTALL)
+MENTION = re.compile("\ue009([^\ue009]*)\ue009")
 CLOSE = "<!--/cp-->"
+# These hold the place of words in a formula, so that TeX never reads them.
+VALUE_STAND_IN, REFERENCE_STAND_IN = "\ue005", "\ue006"
 # Markdown decides what is an indented code block, so a token may turn out to be quoted.
 CONTEXT = re.compile(
     f"(?P<code><code\\b.*?</code>)|(?P<tag><[^<>\ue000]*\ue000[^<>]*>)|{INLINE.pattern}", re.DOTALL
@@ -70,7 +75,25 @@ class Placeholders:
             if fault:
                 self._report(fault)
             if match["tag"]:
-                return escape(node.text)
-            return self.opening(node) + escape(node.text, quote=False) + CLOSE
+                return escape(_words(node))
+            return self.opening(node) + escape(_words(node), quote=False) + CLOSE
 
         return INLINE.sub(replace, match[0])
+
+
+def _words(node: Inline) -> str:
+    """What a title or an attribute gets. A reference has no text yet, so it leaves a *mention*."""
+    if isinstance(node, Reference):
+        return f"\ue009{quote(json.dumps([node.label, node.is_bare, *node.place]))}\ue009"
+    text = node.text
+    for reference in node.references if isinstance(node, Formula) else ():
+        text = text.replace(REFERENCE_STAND_IN, _words(reference), 1)
+    return text
+
+
+def fill_mentions(text: str, words: Callable[[Reference], str]) -> str:
+    def fill(mention: re.Match[str]) -> str:
+        label, is_bare, path, line = json.loads(unquote(mention[1]))
+        return words(Reference(label, (path, line), is_bare))
+
+    return MENTION.sub(fill, text) if "\ue009" in text else text

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from functools import cache
 
-from coursepress.document import displays, scripted, values
+from coursepress.document import displays, numbers, scripted, values
 from coursepress.document.cells import CellLayout
 from coursepress.document.formulas import Formulas
 from coursepress.document.media import Media, Place
-from coursepress.document.nodes import Citation, Image, Node, Page, Reference, Value
+from coursepress.document.nodes import Citation, Image, Node, Number, Page, Reference, Value
 from coursepress.document.placeholders import CLOSE, Inline, Placeholders
 from coursepress.document.results import ExampleFailedError, Results
 from coursepress.document.tree import TreeBuilder
@@ -26,6 +26,7 @@ class PageReader:
         self._results, self._formulas = results, Formulas(results)
         self.page, self.placeholders = page, Placeholders(page.faults.append)
         self._cells = CellLayout(results, self.placeholders, self._prose, self._html)
+        self._texts: list[tuple[str, Place]] = []  # the page's Markdown, and that of its cells
 
     def expand(self, lines: list[str]) -> list[str]:
         """The page's Markdown, with tokens in place of everything that it embeds."""
@@ -35,27 +36,32 @@ class PageReader:
 
     def nodes(self, html: str) -> list[Node]:
         """The page's body, given the HTML that was made from `expand`."""
-        return TreeBuilder(self.placeholders.nodes).build(html)
+        body = TreeBuilder(self.placeholders.nodes).build(html)
+        has_typed = any(isinstance(x, Number) and x.text for x in self.placeholders.nodes)
+        if has_typed or any("<figcaption" in text for text, _ in self._texts):
+            numbers.warn_of_repeats(body, self._texts)
+        return body
 
     def _places(self, lines: list[str]) -> Place:
         """Front matter and snippets shift the lines, so each is looked for in the file."""
 
         @cache
-        def numbers() -> list[int]:
+        def own_lines() -> list[int]:
             own = defaultdict(list)
             for number, line in reversed(list(enumerate(self.page.text.split("\n"), 1))):
                 own[*line.split()].append(number)
             found = [own.get(tuple(line.split()), [n]) for n, line in enumerate(lines, 1)]
             return [same.pop() if same[1:] else same[0] for same in found]
 
-        return lambda index: (self.page.source, numbers()[index])
+        return lambda index: (self.page.source, own_lines()[index])
 
     def _scan(
         self, text: str, place: Place, directives: bool = False, in_cell: bool = False
     ) -> str:
         parts, position, line = [], 0, 0
-        titles, cites = words.for_answers(self.page.words), self.page.works is not None
-        for start, end, found in markup.find(text, titles, cites, in_cell):
+        titles = words.for_answers(self.page.words)
+        self._texts.append((text, place))
+        for start, end, found in markup.find(text, titles, self.page.works, in_cell):
             line += text.count("\n", position, start)
             parts.append(text[position:start])
             source, here = text[start:end], _shifted(place, line)
@@ -89,12 +95,17 @@ class PageReader:
             case markup.Ref():
                 return Reference(found.label, place(0), found.is_bare)
             case markup.Cite():
-                works = self.page.works or {}
-                if key := next((key for key, _ in found.works if key not in works), None):
-                    hint = suggestion(key, works)
-                    raise MarkupError(f'the bibliography has no key "{key}".{hint}')
-                return Citation(found.works)
+                return self._citation(found)
         return Value(values.text_of(source, self._results))
+
+    def _citation(self, found: markup.Cite) -> Citation:
+        works, key = self.page.works or {}, found.key
+        if not key:
+            return Citation(found.form)
+        if key not in works:
+            raise MarkupError(f'the bibliography has no key "{key}".{suggestion(key, works)}')
+        names, year = works[key].names_in(self.page.words), works[key].year_in(self.page.words)
+        return Citation(found.form.format(names=names, year=year), key)
 
     def _directive(self, directive: markup.Directive, place: Place) -> str:
         caption = " ".join(self._scan(directive.caption, place).split())

@@ -8,9 +8,9 @@ from functools import cache
 from html import escape, unescape
 from urllib.parse import quote
 
-from coursepress.document.formulas import REFERENCE_STAND_IN
 from coursepress.document.nodes import Formula, Node, Number, Page, Reference, transform
 from coursepress.document.numbers import name_of
+from coursepress.document.placeholders import REFERENCE_STAND_IN, fill_mentions
 from coursepress.faults import Fault, MarkupError, suggestion
 
 EQUATION = re.compile(r'<mtd\b[^>]*\bid="([^"]*)"[^>]*><mtext>(.*?)</mtext>')
@@ -72,10 +72,23 @@ class Labels:
         def change(node: Node) -> Node:
             if isinstance(node, Formula) and node.references:
                 return _with_references(node, map(filled, node.references))
+            if isinstance(node, str):
+                return fill_mentions(node, lambda x: escape(filled(x).text))
             return filled(node) if isinstance(node, Reference) else node
 
-        has_any = page.find_all(Reference) or any(x.references for x in page.find_all(Formula))
-        return replace(page, body=transform(page.body, change)) if has_any else page
+        title = fill_mentions(page.title, lambda x: filled(x).text)
+        return replace(page, title=title, body=transform(page.body, change))
+
+    def in_short(self, text: str, page: Page, quoted: Callable[[str], str] = str) -> str:
+        """A heading of a page, in which references name no page. That page may name this one."""
+
+        def words(reference: Reference) -> str:
+            try:
+                return quoted(_name(reference, self._find(reference.label, page), page))
+            except MarkupError:  # `resolve` reports it
+                return "??"
+
+        return fill_mentions(text, words)
 
     def _find(self, label: str, page: Page) -> Target:
         found = self._targets.get(label, {})
@@ -96,17 +109,20 @@ class Labels:
         return suggestion(label, self._targets) if is_early else ""
 
     def _filled(self, reference: Reference, target: Target, page: Page) -> Reference:
-        words, text, there = page.words, target.number, target.page
-        if target.kind != "equation" and not reference.is_bare:
-            text = f"{name_of(target.kind, words)} {text}"
+        words, text, there = page.words, _name(reference, target, page), target.page
         if there.url not in self._shown and there.url != page.url:  # even its title is withheld
             return replace(reference, text=words("{item} on a later page", item=text))
         href = f"#{quote(target.anchor, safe=':')}"
         if there.url != page.url:
-            text = words("{item} in “{page}”", item=text, page=there.title)
+            text = words("{item} in “{page}”", item=text, page=self.in_short(there.title, there))
             href = page.root + there.url + href
         is_shown = reference.label in self._shown.get(there.url, ())
         return replace(reference, text=text, href=href if is_shown else "")
+
+
+def _name(reference: Reference, target: Target, page: Page) -> str:
+    is_bare = reference.is_bare or target.kind == "equation"
+    return target.number if is_bare else f"{name_of(target.kind, page.words)} {target.number}"
 
 
 def link(reference: Reference) -> str:

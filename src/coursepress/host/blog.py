@@ -14,7 +14,7 @@ from mkdocs.utils import get_relative_url
 
 from coursepress.host import navigation
 
-TITLE = re.compile(r"(?s)\s*<h[12]\b.*?</h[12]>")
+TITLE = re.compile(r"(?s)\A\s*<h[12]\b.*?</h[12]>")
 ADDRESS = re.compile(r'(\s(?:href|src|poster)=")([^"]*)')
 
 
@@ -45,20 +45,23 @@ def remove_links(pages: list[Page], unpublished: list[Page]) -> None:
 
 
 def mend_excerpts(
-    context: Any, view: Page, config: MkDocsConfig, content: Callable[[Page], str | None]
+    context: Any,
+    view: Page,
+    config: MkDocsConfig,
+    content: Callable[[Page, str], tuple[str, str] | None],
 ) -> None:
     """The blog converts each post again. `content` gives the published HTML instead, if any."""
     if not (context.get("posts") and (blogs := _blogs(config))):
         return
     separators = [blog.config["post_excerpt_separator"] for blog in blogs]
-    posts = [(excerpt, content(excerpt.post)) for excerpt in context["posts"]]
-    context["posts"] = [excerpt for excerpt, html in posts if html is not None]
-    for excerpt, html in posts:
-        title = TITLE.match(excerpt.content)
-        start = re.split("|".join(map(re.escape, separators)), html or "")[0]
+    posts = [(x, content(x.post, "".join(TITLE.findall(x.content)))) for x in context["posts"]]
+    context["posts"] = [excerpt for excerpt, published in posts if published]
+    for excerpt, published in posts:
+        title, html = published or ("", "")
+        start = re.split("|".join(map(re.escape, separators)), html)[0]
         start = re.sub(r"(?s)\A\s*<h1\b.*?</h1>", "", start)
         start = re.sub(r"(</?h)([2-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", start)
-        excerpt.content = (title[0] if title else "") + _moved(start, excerpt.post, view)
+        excerpt.content = title + _moved(start, excerpt.post, view)
 
 
 def _blogs(config: MkDocsConfig) -> list[Any]:

@@ -29,10 +29,13 @@ def remove_pages(nav: Navigation, pages: Collection[Page]) -> None:
             after.previous_page = before
 
 
-def with_anchor_in(anchors: set[str], entries: list[AnchorLink]) -> list[AnchorLink]:
-    """The entries of a table of contents whose headings are still in the page."""
+def with_anchor_in(
+    anchors: set[str], entries: list[AnchorLink], fill: Callable[[str], str]
+) -> list[AnchorLink]:
+    """The entries of a table of contents whose headings are still in the page, filled in."""
     kept = []
     for entry in entries:
-        entry.children = with_anchor_in(anchors, entry.children)
+        entry.title = fill(entry.title)
+        entry.children = with_anchor_in(anchors, entry.children, fill)
         kept += [entry] if entry.id in anchors else entry.children
     return kept

@@ -24,7 +24,7 @@ from coursepress.document.nodes import Page
 from coursepress.document.reader import PageReader
 from coursepress.document.results import Results
 from coursepress.faults import CourseError, Fault
-from coursepress.host import blog, navigation, withheld_files
+from coursepress.host import blog, navigation, offered_links, withheld_files
 from coursepress.read import release
 from coursepress.read.course import not_utf8, relative
 from coursepress.read.settings import Settings
@@ -80,7 +80,7 @@ class MkDocsHost(ExitStack):
     def drafts(self) -> list[Page]:
         excluded = self.files.documentation_pages(inclusion=InclusionLevel.is_excluded)
         self._drafts = [(x, self._text_of(x)) for x in excluded if x.src_uri not in self._readers]
-        return [Page(self.source_of(x), "", x.url, "", text) for x, text in self._drafts]
+        return [Page(self.source_of(x), self._name(x), x.url, "", text) for x, text in self._drafts]
 
     def is_held(self, page: MkDocsPage) -> bool:
         day = release.day_of(page.meta.get("publish"))
@@ -100,14 +100,18 @@ class MkDocsHost(ExitStack):
                 self.files.remove(page.file)
         self._exclude_withheld_files()
         yield
+        pages = [reader.page for _, reader in self._readers.values()]
+        offered_links.warn_of_missing(pages, edition.offered, Path(self.config.site_dir))
 
     def revise(self, page: MkDocsPage) -> None:
         """Take one page that has been converted again."""
         self._fill(page, self._edition.revised(self._page(page)))
 
-    def excerpt(self, page: MkDocsPage) -> str | None:
-        published = self.published.get(page.url)
-        return self.website.body(published) if published else None
+    def excerpt(self, page: MkDocsPage, title: str) -> tuple[str, str] | None:
+        """The title that a blog gives a post, filled in, and the post's HTML."""
+        if not (published := self.published.get(page.url)):
+            return None
+        return self._edition.labels.in_short(title, published, escape), self.website.body(published)
 
     def add_pages(self, files: Files) -> None:
         """A notebook page for each example, and a list of the handouts."""
@@ -128,9 +132,7 @@ class MkDocsHost(ExitStack):
 
     def reader_for(self, page: MkDocsPage) -> PageReader:
         file, settings = page.file, self.settings
-        # With mkdocs-static-i18n, x.fr.md has the normal name x.md, and goes into fr/.
-        name = settings.folder + posixpath.splitext(getattr(file, "norm_src_uri", file.src_uri))[0]
-        source, faults = self.source_of(file), []
+        name, source, faults = self._name(file), self.source_of(file), []
         try:
             text = file.content_string
         except UnicodeDecodeError as error:
@@ -149,6 +151,11 @@ class MkDocsHost(ExitStack):
         if file.src_uri in self._notebooks:
             return course.examples[self._notebooks[file.src_uri]].path
         return relative(course.root, self._docs / file.src_uri)
+
+    def _name(self, file: File) -> str:
+        # With mkdocs-static-i18n, x.fr.md has the normal name x.md, and goes into fr/.
+        path = getattr(file, "norm_src_uri", file.src_uri)
+        return self.settings.folder + posixpath.splitext(path)[0]
 
     def _add(self, path: str, content: str) -> File:
         file = File.generated(self.config, path, content=content)
@@ -174,7 +181,9 @@ class MkDocsHost(ExitStack):
         """From here on, no theme or plugin finds anything in the page that is withheld."""
         page.content = self.website.content(published, self.hidden.hide)
         anchors = {unescape(anchor) for anchor in ID.findall(page.content)}
-        page.toc.items = navigation.with_anchor_in(anchors, page.toc.items)
+        page.toc.items = navigation.with_anchor_in(
+            anchors, page.toc.items, lambda x: self._edition.labels.in_short(x, published, escape)
+        )
         if published.title != unescape(str(page.title)):
             page.title = escape(published.title)
 

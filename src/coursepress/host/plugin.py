@@ -17,6 +17,7 @@ from coursepress import pipeline
 from coursepress.document.extension import Embedding
 from coursepress.faults import CourseError, Fault
 from coursepress.host import blog, templates, theme
+from coursepress.host.offered_links import OfferedLinks
 from coursepress.host.pages import MkDocsHost
 from coursepress.host.settings import Options, settings_from
 from coursepress.progress import report
@@ -41,7 +42,7 @@ class Plugin(BasePlugin[Options]):
         self.handouts = self.shows_all = self._deploys = False
         self._depth = 0  # mkdocs-static-i18n builds each further language inside the first
         self._preview: Preview | None = None
-        self._embedding, self._build = Embedding(), ExitStack()
+        self._embedding, self._links, self._build = Embedding(), OfferedLinks(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         gc.set_threshold(100_000)  # a build makes little garbage; this saves 18 ms on 37 pages
@@ -63,7 +64,7 @@ class Plugin(BasePlugin[Options]):
     def _configure(self, config: MkDocsConfig) -> None:
         if not self._depth:
             theme.configure(config)
-            config.markdown_extensions.append(self._embedding)  # type: ignore[arg-type]
+            config.markdown_extensions += [self._embedding, self._links]  # type: ignore[list-item]
 
     on_config = CombinedEvent(_open_store, _configure)
 
@@ -94,6 +95,7 @@ class Plugin(BasePlugin[Options]):
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         self._embedding.reader = self.host.reader_for(page)
+        self._links.context = self._embedding.reader.page, files, self.host.settings
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         if self.host.is_held(page):  # or Material's tags plugin would list it
@@ -101,7 +103,7 @@ class Plugin(BasePlugin[Options]):
 
     @event_priority(LAST)  # other plugins finish the pages in this event
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._embedding.reader, self.host.templates = None, env
+        self._embedding.reader, self._links.context, self.host.templates = None, None, env
         next(self._steps)
 
     @event_priority(FIRST)

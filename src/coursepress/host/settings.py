@@ -19,6 +19,7 @@ from coursepress.faults import CourseError, Fault
 from coursepress.read import bibliography, catalogues, release
 from coursepress.read.bibliography import Work
 from coursepress.read.settings import Settings, fault_in
+from coursepress.render import assets
 from coursepress.run.runner import usable_cores
 from coursepress.store import fingerprints
 from coursepress.store.store import Store
@@ -79,6 +80,7 @@ def settings_from(
         author=config.site_author or "",
         copyright=config.copyright or "",
         logo=config.theme.get("logo") or "",
+        styles=[x for x in config.extra_css if not re.match(rf"/|\w+:|{assets.FOLDER}/", x)],
         words=catalogues.load(root, language, config.theme.get("direction")),
         folder=f"{language}/" * is_translation,
         works=_works(root, options.bibliography, store) if options.bibliography else None,

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from coursepress.faults import CourseError, Fault, MarkupError
 from coursepress.read.course import not_utf8
+from coursepress.read.words import Words
 
 WEB_ADDRESS = re.compile(r"https?://[^\s{}]+")
 
@@ -46,6 +47,16 @@ class Work:
         """Its place in a list of works."""
         names = [_unaccented(name) for name in self.cited_names]
         return names, self.is_et_al, self.year, _unaccented(self.title), self.key
+
+    def names_in(self, words: Words) -> str:
+        """Such as "Minsky and Papert", in the course's language."""
+        first, *second = self.cited_names
+        if self.is_et_al:
+            return words("{name} et al.", name=first)
+        return words("{first} and {second}", first=first, second=second[0]) if second else first
+
+    def year_in(self, words: Words) -> str:
+        return words("n.d.") + self.year if self.year[:1] in ("", "-") else self.year
 
 
 def read(root: Path, path: str) -> dict[str, Work]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from coursepress.faults import MarkupError
@@ -14,17 +14,19 @@ from coursepress.read.words import ENGLISH, AnswerTitles
 
 VALUE = r"@value\((?:\[[^\]\n]*\]|\([^()\n]*\)|[^()\n])*\)"
 REFERENCE = r"@ref\([^()\n]*\)|\(\\ref\{[^{}\n]*\}\)|\\(?:eq)?ref\{[^{}\n]*\}"
-CITED = re.compile(r"\s*@([^\s,;\[\]]+),?([^;]*)")
 LABEL = r"\{:? *\#(?P<label>[\w:.-]+) *\}"
 NUMBERED = ("exercise", "theorem", "lemma", "definition", "example")  # kinds of admonition
 LABELLED = re.compile(
     rf"""(?m)(?:!!!|\?\?\?\+?) *(?P<kinds>\w[\w -]*?)(?: +".*(?P<quote>"))? *{LABEL} *$"""
 )
 PARAGRAPH = r"(?:(?!\n[ >]*\n)[\s\S])"  # any character short of a blank line
+CITED = re.compile(r"@(?<![\w\\/]@)(?P<key>\w+(?:(?:[-:.#%&+?/]+|'(?!s\b))\w+)*)")
+BRACKETS = re.compile(rf"\[(?=[^\]@]*+@)(?:(?![\[\]]){PARAGRAPH})+\](?!\(|\[(?!-?@))")
+PUNCTUATION, SHOWN_AS = re.compile(r"[\[\]]|;(?=-?@)"), {"[": "(", "]": ")", ";": "; "}
 ENVIRONMENTS = "align|alignat|aligned|equation|eqnarray|gather|multline|cases|array|[pbvBV]?matrix"
 TOKENS = re.compile(
     rf"""
-    (?:^|(?=[`<\[\]@$\\(]))(?:  # where any of them can start
+    (?:^|(?=[`<\]@$\\(]))(?:  # where any of them can start
     ^[ >]*(?:(?:[-*+]|\d+\.)[ ]+)?(?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}}).*\n
         (?:.*\n)*?[ >]*(?P=fence)[`~]*[ ]*$
   | ^(?P<indent>[ >]*)(?P<directive>@(?:[Ee]xample\b|task[ ]+(?:\S+[ ]*$|.*\#)).*)
@@ -36,7 +38,6 @@ TOKENS = re.compile(
   | \]\([^\s()]*\)
   | (?P<value>{VALUE})
   | (?P<reference>{REFERENCE})
-  | \[(?P<citation>@(?!value\(|ref\()(?:(?![\[\]]){PARAGRAPH})+)\](?!\(|\[[^@])
   | (?P<unclosed>@value[ ]?\()
   | \$\$(?P<dollars>(?:(?!```)[\s\S])+?)\$\$
   | \\\[(?P<brackets>(?:(?!```)[\s\S])+?)(?<!\\)\\\]
@@ -113,9 +114,10 @@ class Ref:
 
 @dataclass(frozen=True)
 class Cite:
-    """The key of each work in a citation, and the words after it."""
+    """A key that is cited, or a citation's punctuation. The words between those stay Markdown."""
 
-    works: tuple[tuple[str, str], ...]
+    form: str  # how it reads, with fields for the work's names and year
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -136,12 +138,16 @@ def reference(source: str) -> Ref:
 
 
 def find(
-    text: str, answer_titles: AnswerTitles = ENGLISH, cites: bool = False, in_cell: bool = False
+    text: str,
+    answer_titles: AnswerTitles = ENGLISH,
+    keys: Container[str] | None = None,  # those of the bibliography, if there is one
+    in_cell: bool = False,
 ) -> list[tuple[int, int, Markup]]:
     """Each piece of markup, with where it starts and ends."""
     found: list[tuple[int, int, Markup]] = []
     masked, position = [], 0
-    for match in _tokens(text, cites, in_cell):
+    tokens = list(_tokens(text, in_cell))
+    for match in tokens:
         if markup := _markup(match):
             found.append((*match.span(), markup))
         # Its start shows what kind of thing it is. Nothing after that is Markdown.
@@ -154,6 +160,7 @@ def find(
         return [*found, (nested.start(), len(text), Mistake(TOO_DEEP))]
     found += [*find_answers(masked_text, answer_titles), *_labels(masked_text)]
     found += find_quizzes(masked_text)
+    found += _citations(text, tokens, keys) if keys is not None else ()
     return sorted(found, key=lambda x: x[:2])
 
 
@@ -169,14 +176,37 @@ def _labels(masked: str) -> Iterator[tuple[int, int, Markup]]:
         yield start, block.end(), Rewrite(' "' * (not block["quote"]) + f'{{#{label}}}"')
 
 
-def _tokens(text: str, cites: bool, in_cell: bool) -> Iterator[re.Match[str]]:
+def _citations(
+    text: str, tokens: list[re.Match[str]], keys: Container[str]
+) -> Iterator[tuple[int, int, Markup]]:
+    """As Pandoc reads them. Outside brackets, a word after an @ counts only if it is a key."""
+    parts, position = [], 0
+    for token in tokens:  # none holds a citation, but the end of a link must still show
+        blank = ("](" if token[0].startswith("](") else "").ljust(len(token[0]), "~")
+        parts += [text[position : token.start()], blank]
+        position = token.end()
+    text = "".join(parts) + text[position:]
+    spans = [x.span() for x in BRACKETS.finditer(text) if CITED.search(x[0])]
+    for span in spans:
+        yield from ((*x.span(), Cite(SHOWN_AS[x[0]])) for x in PUNCTUATION.finditer(text, *span))
+    for cited in CITED.finditer(text):
+        start, key = cited.start(), cited["key"]
+        is_inside = any(first < start < last for first, last in spans)
+        form = "{year}" if is_inside else "({year})"
+        if is_inside and text[start - 1] == "-":
+            yield start - 1, cited.end(), Cite(form, key)
+        elif is_inside or key in keys:
+            yield start, cited.end(), Cite("{names} " + form, key)
+
+
+def _tokens(text: str, in_cell: bool) -> Iterator[re.Match[str]]:
     position = 0
     while match := TOKENS.search(text, position):
         position = match.end()
         is_text = match["dollar"] and is_prose(match["dollar"], text[position : position + 1])
         if is_text and in_cell:
             is_text = not PADDED_MATHS.match(text, match.start())
-        if is_text or (match["citation"] and not cites):
+        if is_text:
             position = match.start() + 1
         else:
             yield match
@@ -194,9 +224,6 @@ def _markup(match: re.Match[str]) -> Markup | None:
         return Mistake(f"put {match['bulleted']}on a line of its own, under the item's text")
     if match["reference"]:
         return reference(match[0])
-    if match["citation"]:
-        works = CITED.findall(match["citation"])
-        return Cite(tuple((key, " ".join(after.split())) for key, after in works))
     if match["value"] or match["unclosed"]:
         return Quote()
     if kind := next((kind for kind in MATHS if match[kind]), None):

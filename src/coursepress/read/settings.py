@@ -27,6 +27,7 @@ class Settings:
     author: str
     copyright: str  # HTML
     logo: str  # its path in the site
+    styles: list[str]  # the addresses in the site of the course's own style sheets
     words: Words
     folder: str  # of this language in the site, such as fr/
     works: Mapping[str, Work] | None

@@ -51,7 +51,7 @@ class HtmlRenderer:
             case nodes.Reference():
                 return references.link(node)
             case nodes.Citation():
-                return citations.citation(node, self.page.works or {}, self.page.words)
+                return citations.citation(node)
             case nodes.Number():
                 name = escape(f"{name_of(node.kind, self.page.words)} {node.text}")
                 if node.stands_alone:
@@ -133,7 +133,7 @@ def words_in(node: Node) -> str:
         return node.before + node.text + node.after
     if isinstance(node, str):
         return unescape(re.sub(r"<[^>]*>", "", node))
-    return node.text if isinstance(node, nodes.Value | nodes.Reference) else ""
+    return node.text if isinstance(node, nodes.Value | nodes.Reference | nodes.Citation) else ""
 
 
 def current_step(slider: nodes.Slider, words: Words) -> str:

@@ -7,25 +7,17 @@ from urllib.parse import quote, unquote
 
 from coursepress.document.answers import has_answers
 from coursepress.document.nodes import Page
+from coursepress.document.offers import BOOK, deck_file, handout_file
 from coursepress.read.course import Example
 from coursepress.read.release import NEVER
 from coursepress.read.settings import Settings
 
-BOOK = "course"
 LISTS_OF_HANDOUTS = ["handouts", "handouts/index"]  # the last is made if neither exists
-
-
-def handout_file(name: str, solutions: bool) -> str:
-    return f"handouts/{name}{'-solutions' * solutions}.pdf"
 
 
 def handout_files(name: str, has_solutions: bool) -> dict[bool, str]:
     """The PDFs of a page or of the book, by whether they show solutions."""
     return {x: handout_file(name, x) for x in sorted({False, has_solutions})}
-
-
-def deck_file(page: Page) -> str:
-    return f"slides/{page.name}/index.html"
 
 
 def notebook_markdown(example: Example) -> str:

@@ -125,9 +125,14 @@ def _verdict(choice: Choice, words: Words) -> str:
 
 def _gist(content: Sequence[Node]) -> str:
     """What some nodes say, without the markup and numbers that an edit elsewhere can change."""
-    parts = []
+    parts, is_in_citation = [], False
     for node in walk(content):
         match node:
+            case nodes.Citation():  # of which only the keys count
+                parts.append(node.key)
+                is_in_citation = {"(": True, ")": False}.get(node.text, is_in_citation)
+            case _ if is_in_citation:
+                pass
             case str():
                 parts.append(TAG.sub(lambda tag: tag[1] or "", node))
             case nodes.Formula():
@@ -136,8 +141,6 @@ def _gist(content: Sequence[Node]) -> str:
                 parts.append(node.text)
             case nodes.Reference():
                 parts.append(node.label)
-            case nodes.Citation():
-                parts += [key for key, _ in node.works]
             case nodes.EmbeddedCell():
                 parts.append(node.cell.source)
     return " ".join("".join(parts).split())

@@ -1,11 +1,10 @@
 """The site, but for the theme around its pages: their content, and the files that they need."""
 
-import posixpath
-
 import markdown
 
 from coursepress.document.answers import has_answers
 from coursepress.document.nodes import Image, LiveView, Page
+from coursepress.document.offers import download_stem
 from coursepress.document.results import Results
 from coursepress.read.settings import Settings
 from coursepress.render import assets, figures, font, links, offline, phrases, progress
@@ -74,7 +73,7 @@ class Website:
                 self._downloads[name] = Downloads(
                     self._results, self._store, shared, repo_url, page
                 )
-                stem = f"{settings.folder}notebooks/{name}/{posixpath.basename(name)}"
+                stem = download_stem(page, settings)
                 files |= {stem + suffix: x for suffix, x in self._downloads[name].files.items()}
         for name, data in files.items():
             site.write(name, data)

@@ -1,8 +1,11 @@
 """Numbers, references and citations, on the site and on paper."""
 
+import re
 from io import BytesIO
+from textwrap import dedent
 
 import pytest
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 from scratch import SETTINGS
 
@@ -16,6 +19,7 @@ EXAMPLE = f"""
     # %% answer
     SVG({PICTURE!r})
     # %% scores
+    print("above")
     HTML("<table><tr><td>1</td></tr></table>")
 """
 ONE = r"""
@@ -56,7 +60,7 @@ ONE = r"""
 
     Table: The maps. {#maps}
 
-    @example a#scores output
+    @example a#scores
         The scores.
 
     !!! theorem "Novikoff" {#novikoff}
@@ -75,6 +79,26 @@ TWO = r"""
 
     $$a \label{slope}$$
 """
+THREE = r"""
+    # Proof of @ref(novikoff) [see @cover]
+
+    ## From $\eqref{star}$ to @ref(own)
+
+    !!! lemma {#own}
+        $$a \tag{$*$} \label{star}$$
+
+    ![As @ref(own) says [@cover]](a.svg)
+"""
+CITATIONS = {
+    "[see @cover, p. 3]": "(see Cover 1965, p. 3)",
+    "[-@cover]": "(1965)",
+    "[@cover;@minsky]": "(Cover 1965; Minsky and Papert 1969)",
+    "[*cf.* @cover, $x$ <3; but\n-@minsky.]": "(cf. Cover 1965, x <3; but\n1969.)",
+    "[@cover, and @ref(own)]": "(Cover 1965, and Lemma 1 in “Proof of Theorem 1 (see Cover 1965)”)",
+    "@cover's proof, [@cover][@cover]": "Cover (1965)'s proof, (Cover 1965)(Cover 1965)",
+    "[me@cover.org] @other [`a @b`] `[@cover]`": "[me@cover.org] @other [a @b] [@cover]",
+    "[by @other](https://a.org/@cover) [a @ b]": "by @other [a @ b]",
+}
 WORKS = """
     @article{cover, author = {Cover, Thomas}, title = {Inequalities}, year = 1965}
     @book{minsky, author = {Minsky, M. and Papert, S.}, title = {Perceptrons}, year = 1969}
@@ -85,6 +109,8 @@ WITH_WORKS = SETTINGS.replace("coursepress]", "coursepress: {bibliography: works
 @pytest.fixture(scope="module")
 def course(new_course):
     files = {"docs/one.md": ONE, "docs/two.md": TWO, "docs/a.svg": PICTURE, "works.bib": WORKS}
+    files["docs/three.md"] = "---\nhandout: true\n---" + dedent(THREE)
+    files["docs/cited.md"] = "\n\n".join([*CITATIONS, "    [see @cover]"])
     course = new_course(files | {"examples/a.py": EXAMPLE, "mkdocs.yml": WITH_WORKS})
     course.call("coursepress build --strict")
     return course
@@ -133,6 +159,30 @@ def test_a_reference_to_another_page_names_it_and_an_own_label_wins(course):
     ]
 
 
+def test_a_reference_to_an_embedded_table_leads_past_its_code(course):
+    table = course.page("one").find(id="table-1")
+    assert table.text.split() == ["1", "Table", "2.", "The", "scores."]
+    assert table.find_previous(class_="cp-output").text.strip() == "above"
+    assert "HTML(" in table.find_previous("code").text
+
+
+def test_references_and_citations_are_in_titles_contents_and_alternative_texts(course):
+    title = "Proof of Theorem 1 in “One” (see Cover 1965)"
+    page = BeautifulSoup(course.site()["three/index.html"], "lxml")
+    assert (page.h1.text, page.title.text) == (title, f"{title} - Trial")
+    assert pdf(course, "three").metadata.title == title
+    assert {title, "From (∗) to Lemma 1"} <= {x.text.strip() for x in page.select(".md-nav__link")}
+    assert page.article.img["alt"] == "As Lemma 1 says (Cover 1965)"
+    texts = [x for name, x in course.site().items() if name.endswith((".html", ".json"))]
+    assert not [x for x in texts if "\ue009".encode() in x or rb"\ue009" in x]
+
+
+def test_citations_are_read_as_pandoc_reads_them(course):
+    page = course.page("cited")
+    assert [x.text for x in page("p", recursive=False)] == list(CITATIONS.values())
+    assert page.pre.text.strip() == "[see @cover]"
+
+
 def test_both_editions_on_paper_have_the_numbers_of_the_site(course):
     students, full = (words_of(pdf(course, name).pages) for name in ("one", "one-solutions"))
     for text in (students, full):
@@ -159,6 +209,26 @@ def test_an_edit_renumbers_the_references_of_other_pages_and_runs_nothing(new_co
     course.write({"docs/one.md": f"@example a\n\n!!! lemma\n    First.\n\n{lemma}"})
     assert "0 ran" in course.call("mkdocs build --strict")
     assert course.page().p.text == "Lemma 2 in “One” [@text]"
+
+
+def test_a_typed_number_that_the_page_has_twice_is_a_warning_at_its_line(new_course):
+    lines = [
+        *('!!! exercise "Exercise 2"', "!!! exercise", '!!! lemma "2. Alone"'),
+        *(r"$$a \tag{1}$$", r"$$b \label{b}$$", r"$$c \tag{$1$}$$", *[r"$$d \tag{*}$$"] * 2),
+        *("<figure><figcaption>Figure 1: A</figcaption></figure>", "![B](data:,){#figure}"),
+        "@example a",
+    ]
+    prose = '# %% [markdown]\n# Text.\n#\n# ??? theorem "7"\n#\n# ??? theorem "Theorem 7: B"'
+    course = new_course({"docs/index.md": "\n\n".join(lines), "examples/a.py": prose})
+    log = course.call("mkdocs build")
+    assert sorted(re.findall(r"(\S+): this page has more than one (\w+ \S+)\.", log)) == [
+        ("docs/index.md:1", "exercise 2"),
+        ("docs/index.md:11", "equation (1)"),
+        ("docs/index.md:17", "figure 1"),
+        ("docs/index.md:7", "equation (1)"),
+        ("examples/a.py:4", "theorem 7"),
+        ("examples/a.py:6", "theorem 7"),
+    ]
 
 
 def test_what_cannot_be_found_is_a_fault_at_its_line(new_course):

@@ -8,7 +8,7 @@ POST = """
     date: 2024-03-01
     solutions: false
     ---
-    # One
+    # One @ref(e)
 
     $2^x$ [home](../../index.md)
 
@@ -19,7 +19,7 @@ POST = """
 
     <!-- more -->
 
-    The end.
+    The end. $$e \\label{e}$$ [Lab](../../labs/blog/posts/one.zip)
 """
 
 
@@ -30,7 +30,7 @@ def test_an_excerpt_shows_what_its_post_does(new_course):
     course = new_course(files | {"blog.py": ""})
     course.call("mkdocs build --strict")
     excerpt = course.page("blog")
-    assert (excerpt.h2.text, excerpt.math.text) == ("One", "2x")
+    assert (excerpt.h2.text, excerpt.math.text) == ("One (1)", "2x")
     assert (course.root / "site/blog" / excerpt.figure.img["src"]).is_file()
     assert excerpt.find("a", string="home")["href"] == "../"
     assert "The end" not in excerpt.text

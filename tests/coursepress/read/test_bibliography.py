@@ -44,7 +44,7 @@ def works(tmp_path_factory):
 
 
 def cite(*keys):
-    return Citation(tuple((key, "") for key in keys))
+    return [Citation("", key) for key in keys]
 
 
 def parsed(html):
@@ -86,8 +86,9 @@ def parsed(html):
     ],
 )
 def test_a_work_is_cited_by_author_and_year_and_listed_in_full(works, key, cited, listed):
-    link = parsed(citation(cite(key), works, Words())).select_one("a.cp-ref")
-    entry = parsed(works_cited([cite(key)], works, Words())).select_one(link["href"])
+    node = Citation(f"{works[key].names_in(Words())} {works[key].year_in(Words())}", key)
+    link = parsed(citation(node)).select_one("a.cp-ref")
+    entry = parsed(works_cited([node], works, Words())).select_one(link["href"])
     assert (link.text, entry.text) == (cited, listed)
 
 
@@ -97,15 +98,13 @@ def test_works_pass_through_json_and_hold_nothing_private(works):
     assert [Work(**fields) for fields in json.loads(stored)] == list(works.values())
 
 
-def test_a_citation_holds_several_works_in_the_course_s_language(works):
-    node = Citation((("cover", "p. <3>"), ("two", "")))
+def test_names_are_joined_in_the_course_s_language(works):
     words = Words("de", {"{first} and {second}": "{first} und {second}"})
-    text = parsed(citation(node, works, words)).text
-    assert text == "(Cover 1965, p. <3>; Minsky und Papert 1969)"
+    assert works["two"].names_in(words) == "Minsky und Papert"
 
 
 def test_the_list_has_each_cited_work_once_and_in_order(works):
-    nodes = [cite("nips", "two"), Solution("", "", children=[cite("nobody", "two", "cover")])]
+    nodes = [*cite("nips", "two"), Solution("", "", children=cite("nobody", "two", "cover"))]
     section = parsed(works_cited(nodes, works, Words()))
     assert section.h2.text == "References"
     assert [x["id"][5:] for x in section("p")] == ["cover", "two", "nobody", "nips"]

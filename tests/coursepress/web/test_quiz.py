@@ -158,3 +158,15 @@ def test_a_quiz_that_markdown_takes_for_prose_is_a_fault(new_course):
     text = "# Home\n\n- An item\n    !!! quiz\n        Which?\n\n        - [x] This\n"
     log = new_course({"docs/index.md": text}).call("mkdocs build", status=1)
     assert "docs/index.md:4: Markdown does not see this quiz" in log
+
+
+def test_a_quiz_that_cites_keeps_the_id_under_which_results_are_saved(new_course):
+    course = new_course(
+        {
+            "mkdocs.yml": SETTINGS.replace("coursepress", "coursepress: {bibliography: a.bib}"),
+            "a.bib": "@book{a, author={Ash, A.}, title={A}, year=1990}\n@book{b, title={B}}",
+            "docs/index.md": "!!! quiz\n    Is it so [@a, p. 3; @b]?\n\n    - [x] Yes\n    - [ ] No",
+        }
+    )
+    course.call("mkdocs build --strict")
+    assert course.page().select_one(".cp-quiz")["data-id"] == "quiz:ac0e061ef1fd"

@@ -202,6 +202,11 @@ def test_what_cannot_be_split_shrinks_a_little_or_else_scrolls(visitor, top):
     assert page.locator("mn", has_text="59").bounding_box()["x"] < WIDE["width"]
 
 
+def test_a_deck_takes_the_course_s_own_styles(visitor, top):
+    page = open_deck(visitor, top + "slides/wide/")
+    expect(page.locator(".own")).to_have_css("color", "rgb(255, 0, 0)")
+
+
 def test_a_list_that_is_split_goes_on_counting(visitor, top):
     page = open_deck(visitor, top + "slides/full/")
     numbers = """() => [...document.querySelectorAll('ol:has(ul) > li:not(.cp-rest)')].map(

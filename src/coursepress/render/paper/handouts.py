@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from coursepress.document.answers import has_answers, without_answers
 from coursepress.document.nodes import Page
+from coursepress.document.offers import BOOK, handout_file
 from coursepress.faults import CourseError, Fault
 from coursepress.progress import timed, warn
 from coursepress.read.settings import Settings
 from coursepress.render.browser import Browser
-from coursepress.render.links import BOOK, handout_file, handout_files
+from coursepress.render.links import handout_files
 from coursepress.render.listings import Listings
 from coursepress.render.paper.article import NOWHERE, Article, PaperRenderer, titled
 from coursepress.render.paper.sheets import Press, Printout, Sheets

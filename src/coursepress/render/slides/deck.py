@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from jinja2 import Environment, FileSystemLoader
@@ -112,7 +113,7 @@ class Dealer:
         return bool(alone & {kind, block.kind})
 
 
-def document(page: Page, body: str, fields: Mapping[str, str]) -> str:
+def document(page: Page, body: str, fields: Mapping[str, Any]) -> str:
     """The deck's file. `body` is the page as `SlideRenderer` gives it."""
     root = blocks.parse(body)
     _move_addresses(root, page, fields["root"])

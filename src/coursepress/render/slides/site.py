@@ -4,9 +4,11 @@ import posixpath
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from coursepress.document.nodes import Page
+from coursepress.document.offers import deck_file
 from coursepress.faults import CourseError, Fault
 from coursepress.read.settings import Settings
 from coursepress.render import assets, links, npm, phrases
@@ -40,7 +42,7 @@ class Decks:
         for name, file in (files | {x: assets.WEB / "slides" / x for x in OWN}).items():
             shutil.copyfile(file, site.place(f"{assets.FOLDER}/slides/{name}"))
         for page in pages:
-            path = links.deck_file(page)
+            path = deck_file(page)
             self._refuse_clash(page, path, others)
             site.write(path, self._deck(page, "../" * path.count("/")))
             # A display's script asks for these by an address that cannot be rewritten.
@@ -51,11 +53,12 @@ class Decks:
 
     def _deck(self, page: Page, root: str) -> bytes:
         html = SlideRenderer(self._displays.on_screen(page), self._listings).body()
-        fields = {
+        fields: dict[str, Any] = {
             "root": root,
             "course": self._settings.name,
             "author": self._settings.author,
             "logo": self._settings.logo,
+            "styles": self._settings.styles,
             "held": links.release_note(page, self._settings),
             "phrases": phrases.for_scripts(page.words),
         }
