@@ -165,7 +165,8 @@ def test_a_quiz_that_cites_keeps_the_id_under_which_results_are_saved(new_course
         {
             "mkdocs.yml": SETTINGS.replace("coursepress", "coursepress: {bibliography: a.bib}"),
             "a.bib": "@book{a, author={Ash, A.}, title={A}, year=1990}\n@book{b, title={B}}",
-            "docs/index.md": "!!! quiz\n    Is it so [@a, p. 3; @b]?\n\n    - [x] Yes\n    - [ ] No",
+            "docs/index.md": "!!! quiz\n    Is it so [@a, p. 3; @b]?\n\n"
+            "    - [x] Yes\n    - [ ] No",
         }
     )
     course.call("mkdocs build --strict")
