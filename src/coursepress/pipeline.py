@@ -12,6 +12,7 @@ from coursepress.progress import each_warning_once
 from coursepress.read.course import Course
 from coursepress.read.settings import Settings
 from coursepress.render.background import Background
+from coursepress.render.contents import Contents
 from coursepress.render.staging import StagedSite
 from coursepress.render.website import Website
 from coursepress.run.runner import Runner
@@ -36,7 +37,7 @@ class Host(Protocol):
     def report(self, faults: list[Fault]) -> None:
         """Stop the build for these faults, unless a preview must start in spite of them."""
 
-    def write_pages(self, edition: Edition, website: Website) -> Iterator[None]:
+    def write_pages(self, edition: Edition, contents: Contents) -> Iterator[None]:
         """Write the edition's pages, and no others, inside the theme."""
 
     def has_failed(self) -> bool:
@@ -50,8 +51,8 @@ def build(course: Course, store: Store, settings: Settings, host: Host) -> Gener
             runner = Runner(course, store, course.examples)
             host.start(site.folder, runner)
             results = Results(course)
-            website = Website(results, store, settings, background)
-            website.prepare(runner)
+            website = Website(site, results, store, background)
+            website.prepare(runner, settings.handouts)
             for example, run in runner.run(settings.jobs, settings.timeout):
                 website.stills.request(results.add(example, run))
 
@@ -59,11 +60,11 @@ def build(course: Course, store: Store, settings: Settings, host: Host) -> Gener
                 pages = yield from host.read_pages(results)
                 edition = Edition(pages, host.drafts(), results, language)
                 host.report([*runner.faults, *edition.faults])
-                website.write_files(edition.pages, language, site)
-                yield from host.write_pages(edition, website)
-            website.check(site)
-            if host.has_failed():
-                return
-            website.finish(site)
-        site.publish()
-        store.prune()
+                contents = website.add_language(edition.pages, language)
+                yield from host.write_pages(edition, contents)
+            website.check()
+            if not host.has_failed():  # printing takes long, and may itself give a warning
+                website.finish()
+        if not host.has_failed():
+            site.publish()
+            store.prune()

@@ -14,7 +14,7 @@ from mkdocs.structure.files import File
 from coursepress.host.pages import MkDocsHost
 from coursepress.progress import log
 from coursepress.read.course import Example
-from coursepress.render.draft import DraftWebsite
+from coursepress.render.draft import DraftContents
 from coursepress.store.runs import Run
 
 SLOW = 1  # seconds; a quicker example needs no process to be ready before its first edit
@@ -25,7 +25,8 @@ class Drafts:
 
     def __init__(self, host: MkDocsHost, building: threading.Lock) -> None:
         self._host, self._building, self._results = host, building, host.results
-        self._website = host.website = DraftWebsite(host.website, Path(host.config.site_dir))
+        site = Path(host.config.site_dir)
+        self._contents = host.contents = DraftContents(host.contents, host.results, site)
         self._pages = {x.dest_uri: x for x in host.files.documentation_pages() if x.page}
         self.outdated: set[str] = set()  # pages that are written again when they are asked for
 
@@ -44,7 +45,7 @@ class Drafts:
     def take(self, example: Example, provisional: Run) -> None:
         """Any page may quote its values, so all wait until a browser wants them."""
         with self._building:
-            self._website.replace_run(example, provisional)
+            self._contents.replace_run(example, provisional)
             self.outdated = {*self._pages}
 
     def refresh(self, path: str) -> None:

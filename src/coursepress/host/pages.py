@@ -29,8 +29,8 @@ from coursepress.read import release
 from coursepress.read.course import not_utf8, relative
 from coursepress.read.settings import Settings
 from coursepress.render import links
+from coursepress.render.contents import Contents
 from coursepress.render.search import HiddenParts
-from coursepress.render.website import Website
 from coursepress.run.runner import Runner
 
 
@@ -86,8 +86,8 @@ class MkDocsHost(ExitStack):
         day = release.day_of(page.meta.get("publish"))
         return bool(day and day > self.settings.today and not self.settings.shows_all)
 
-    def write_pages(self, edition: Edition, website: Website) -> Iterator[None]:
-        self._edition, self.website = edition, website
+    def write_pages(self, edition: Edition, contents: Contents) -> Iterator[None]:
+        self._edition, self.contents = edition, contents
         self.published = {page.url: page for page in edition.pages}
         converted = [page for page, _ in self._readers.values()]
         unpublished = [page for page in converted if page.url not in self.published]
@@ -111,7 +111,8 @@ class MkDocsHost(ExitStack):
         """The title that a blog gives a post, filled in, and the post's HTML."""
         if not (published := self.published.get(page.url)):
             return None
-        return self._edition.labels.in_short(title, published, escape), self.website.body(published)
+        title = self._edition.labels.in_short(title, published, escape)
+        return title, self.contents.body(published)
 
     def add_pages(self, files: Files) -> None:
         """A notebook page for each example, and a list of the handouts."""
@@ -179,7 +180,7 @@ class MkDocsHost(ExitStack):
 
     def _fill(self, page: MkDocsPage, published: Page) -> None:
         """From here on, no theme or plugin finds anything in the page that is withheld."""
-        page.content = self.website.content(published, self.hidden.hide)
+        page.content = self.contents.content(published, self.hidden.hide)
         anchors = {unescape(anchor) for anchor in ID.findall(page.content)}
         page.toc.items = navigation.with_anchor_in(
             anchors, page.toc.items, lambda x: self._edition.labels.in_short(x, published, escape)

@@ -78,6 +78,10 @@ class Browser:
         self._work.append(asyncio.run_coroutine_threadsafe(work, self._loop))
         return self._work[-1]
 
+    def start(self) -> None:
+        """Get ready ahead of any work. Only work that needs the browser hears of a failure."""
+        self.submit(self.started())
+
     async def started(self) -> async_api.Browser:
         self._launch = self._launch or asyncio.create_task(self._start())
         return await asyncio.shield(self._launch)

@@ -3,6 +3,9 @@
 import json
 import posixpath
 import re
+from functools import cache
+
+import markdown
 
 from coursepress.document.nodes import CodeCell, Figure, Page
 from coursepress.document.results import Results
@@ -27,7 +30,7 @@ if __name__ == "__main__" and "ipykernel" not in sys.modules:
 
 
 class Downloads:
-    """The `files` of a notebook page, by suffix, and a `note` on how to run them elsewhere."""
+    """The `files` of a notebook page, by suffix, and a note on how to run them elsewhere."""
 
     def __init__(
         self, results: Results, store: Store, shared: SharedFiles, repo_url: str, page: Page
@@ -45,19 +48,25 @@ class Downloads:
             warn(Fault(example.path, line, message))
         bundle = shared.bundle({example.path: needs})
         required = requirements(results.course.root, store, needs.libraries)
-        self.note = _note(page, example, required, bundle, repo_url)
+        note = _note(page, example, required, bundle, repo_url)
+        self.note_as_html = _as_html(note)
 
         self.files = {".zip": zipped(bundle.files)} if bundle.files else {}
         first = notebook.file_name_for(cells, example.name)
-        self.files[".ipynb"] = notebook.executed(store, self.note, first, cells, shown, run)
+        self.files[".ipynb"] = notebook.executed(store, note, first, cells, shown, run)
         source = example.text if cells == example.cells and _has_only_cells(example) else cells
-        self.files[".py"] = notebook.script(store, self.note, source)
+        self.files[".py"] = notebook.script(store, note, source)
         if page.find_all(Figure):
             why = page.words(
                 "A script shows a figure only where it calls show(). To see all, open {file}.",
                 file=f"{posixpath.basename(example.name)}.ipynb",
             )
             self.files[".py"] += f"\n{TO_SAY.format(json.dumps(why, ensure_ascii=False))}".encode()
+
+
+@cache
+def _as_html(note: str) -> str:
+    return markdown.markdown(note)
 
 
 def _has_only_cells(example: Example) -> bool:

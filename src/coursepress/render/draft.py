@@ -12,27 +12,28 @@ from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from pygments.lexers import get_lexer_by_name  # type: ignore[import-untyped]
 
 from coursepress.document.nodes import Image, Page
+from coursepress.document.results import Results
 from coursepress.read import gaps
 from coursepress.read.course import Example
 from coursepress.render import assets, figures
 from coursepress.render.background import Background
+from coursepress.render.contents import Contents
 from coursepress.render.displays import Displays
 from coursepress.render.html import Hide
 from coursepress.render.listings import BLOCK, Listing, Listings
-from coursepress.render.website import Website
 from coursepress.store.runs import Run
 from coursepress.store.store import Store
 
 FOR_LIVE_VIEWS = [assets.PLOTLY_JS, assets.WEB / "plot.js", assets.WEB / "camera.js"]
 
 
-class DraftWebsite(Website):
+class DraftContents(Contents):
     """Goes on from a website that is built, and writes each page's new files as it renders it."""
 
-    def __init__(self, built: Website, site: Path) -> None:
-        vars(self).update(vars(built))
-        self._site, self._store = site, ReadOnlyStore(self._store.folder)
-        self._listings = self._drafted = DraftListings(self._listings)
+    def __init__(self, built: Contents, results: Results, site: Path) -> None:
+        super().__init__(**vars(built))
+        self._results, self._site, self._store = results, site, ReadOnlyStore(results.course.cache)
+        self.listings = self._drafted = DraftListings(built.listings)
 
     def replace_run(self, example: Example, run: Run) -> None:
         self._results.course.examples[example.name] = self._drafted.edited[example.name] = example
@@ -40,8 +41,8 @@ class DraftWebsite(Website):
 
     def content(self, page: Page, hide: Hide) -> str:
         with Background(self._store) as background:  # only a new display with scripts starts it
-            self._displays = Displays(self._results.course.root, self._store, background)
-            for name, data in self._displays.files([page]).items():
+            self.displays = Displays(self._results.course.root, self._store, background)
+            for name, data in self.displays.files([page]).items():
                 self._place(name).write_bytes(data)
             self._write_figures(page)
             return super().content(page, hide)

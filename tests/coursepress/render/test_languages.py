@@ -151,7 +151,8 @@ def test_a_character_that_no_font_has_is_a_warning_in_every_build(new_course, tm
         f"<fontconfig><dir>{TEXT_FONTS}</dir><cachedir>{tmp_path}</cachedir></fontconfig>"
     )
     course = new_course({"docs/index.md": "---\nhandout: true\n---\n# Home é ∑\n\n龘"})
-    for _ in range(2):
-        log = course.call("coursepress build", env={"FONTCONFIG_FILE": str(fonts)})
+    for command, status in [("coursepress build --strict", 1), ("coursepress build", 0)]:
+        log = course.call(command, status, env={"FONTCONFIG_FILE": str(fonts)})
+        assert bool(course.site()) == (status == 0)
         assert "docs/index.md:6: the PDFs show empty boxes" in log
         assert "has 龘 (U+9F98)" in log

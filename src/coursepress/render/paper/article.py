@@ -42,10 +42,11 @@ class PaperRenderer(HtmlRenderer):
         super().__init__(page, listings)
         self._site_url, self._address = site_url, site_url and urljoin(site_url, page.url)
 
-    def article(self, has_solutions: bool) -> Article:
+    def article(self, body: str, has_solutions: bool) -> Article:
+        """`body` is what `body()` gave."""
         page = self.page
         # Any Markdown extension can add to the prose, so its links and folds are mended as HTML.
-        root: Tag = html.fragment_fromstring(self.body(), create_parent="div")
+        root: Tag = html.fragment_fromstring(body, create_parent="div")
         for node in [*root.find_class("headerlink"), *root.find_class("footnote-backref")]:
             node.drop_tree()
         if not root.xpath("./h1"):

@@ -1,6 +1,7 @@
 """Make each handout and the books from the chapters' sheets, or take them from the store."""
 
 import itertools
+import json
 from dataclasses import dataclass
 
 from coursepress.document.answers import has_answers, without_answers
@@ -15,8 +16,10 @@ from coursepress.render.listings import Listings
 from coursepress.render.paper.article import NOWHERE, Article, PaperRenderer, titled
 from coursepress.render.paper.sheets import Press, Printout, Sheets
 from coursepress.render.staging import StagedSite
+from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
+RECIPE = fingerprints.publisher("render/paper")
 MOST_CHARACTERS = 10  # in a warning
 FRONT_MATTER = 2  # pages, unless the contents run over
 NUMBERED_PAGES = 256  # are printed at a time, so that few edits need more
@@ -44,48 +47,68 @@ class Printer:
     """Makes the PDFs of one language."""
 
     def __init__(
-        self, site: StagedSite, store: Store, settings: Settings, code: Listings, browser: Browser
+        self, pages: list[Page], store: Store, settings: Settings, code: Listings, browser: Browser
     ) -> None:
-        self._site, self._store, self._settings, self._listings = site, store, settings, code
-        self._press = Press(site.folder, store, settings, browser)
+        self.pages, self._store, self._settings = pages, store, settings
+        self._listings, self._browser = code, browser
         self._lacking: set[str] = set()  # the characters that no font has
+        _refuse_clashes(pages, settings.folder + BOOK)
+        # Of each page: the students' edition, and then any with solutions.
+        self._articles = [
+            {x: self._article(page, x) for x in sorted({False, has_answers(page)})}
+            for page in pages
+        ]
 
-    def print_all(self, pages: list[Page]) -> None:
-        whole = self._settings.folder + BOOK
-        _refuse_clashes(pages, whole)
+    def _article(self, page: Page, solutions: bool) -> Article:
+        """Stored, which saves a tenth of a build of 15 lessons that has nothing to print."""
+        shown, site_url = page if solutions else without_answers(page), self._settings.site_url
+        renderer = PaperRenderer(shown, self._listings, site_url)
+        body = renderer.body()
+
+        def make() -> bytes:
+            self._browser.start()  # while the site's pages are written
+            return json.dumps(vars(renderer.article(body, solutions))).encode()
+
+        inputs = RECIPE, body, solutions, page.url, page.title, site_url, repr(page.words)
+        return Article(**json.loads(self._store.get_or_make("articles", make, *inputs)))
+
+    def start(self, site: StagedSite) -> None:
+        """Have the browser print what the store lacks. The pages' images must be in the site."""
+        self._press = Press(site.folder, self._store, self._settings, self._browser)
+        self._wanted = self._volumes(self._settings.folder + BOOK)
+        self._pdfs = {x: self._store.get("handouts", self._key(y)) for x, y in self._wanted.items()}
+        missing = [self._wanted[file] for file, pdf in self._pdfs.items() if not pdf]
+        if missing:
+            self._press.start(self._numbers(1))
+        for chapter in (chapter for volume in missing for chapter in volume.chapters):
+            self._press.start(chapter.sheets)
+
+    def write(self, site: StagedSite) -> None:
+        """The browser goes on printing while the first PDFs are bound."""
+        whole, reused = self._settings.folder + BOOK, sum(map(bool, self._pdfs.values()))
         with timed("Handouts") as notes:
-            volumes = self._volumes(pages, whole)
-            pdfs = {file: self._store.get("handouts", self._key(x)) for file, x in volumes.items()}
-            missing = [volumes[file] for file, pdf in pdfs.items() if not pdf]
-            if missing:  # the browser goes on printing while the first ones are bound
-                self._press.start(self._numbers(1))
-            for chapter in (chapter for volume in missing for chapter in volume.chapters):
-                self._press.start(chapter.sheets)
-            made = {file: pdf or self._bind(volumes[file]) for file, pdf in pdfs.items()}
+            made = {file: pdf or self._bind(self._wanted[file]) for file, pdf in self._pdfs.items()}
+            notes += [f"{len(made) - reused} printed", f"{reused} reused"]
             made.setdefault(handout_file(whole, True), made[handout_file(whole, False)])
             for file, pdf in made.items():
-                self._site.write(file, pdf)
-            notes += [f"{len(missing)} printed", f"{len(pdfs) - len(missing)} reused"]
+                site.write(file, pdf)
         if self._lacking:
-            warn(_lack_of_font(self._lacking, pages))
+            warn(_lack_of_font(self._lacking, self.pages))
 
-    def _volumes(self, pages: list[Page], whole: str) -> dict[str, Volume]:
+    def _volumes(self, whole: str) -> dict[str, Volume]:
         """Each PDF, by its file."""
         volumes: dict[str, Volume] = {}
-        editions = []  # of each page: the students', and then any with solutions
-        for page in pages:
-            files = handout_files(page.name, has_answers(page))
-            own = {solutions: self._chapter(page, solutions) for solutions in files}
-            volumes |= {files[solutions]: Volume([x], solutions) for solutions, x in own.items()}
+        editions = []
+        for page, articles in zip(self.pages, self._articles, strict=True):
+            own = {solutions: self._chapter(page, x) for solutions, x in articles.items()}
+            volumes |= {handout_file(page.name, x): Volume([own[x]], x) for x in own}
             editions.append(own)
         for solutions, file in handout_files(whole, any(True in x for x in editions)).items():
             chapters = [own.get(solutions, own[False]) for own in editions]
             volumes[file] = Volume(chapters, solutions, is_book=True)
         return volumes
 
-    def _chapter(self, page: Page, solutions: bool) -> Chapter:
-        shown = page if solutions else without_answers(page)
-        article = PaperRenderer(shown, self._listings, self._settings.site_url).article(solutions)
+    def _chapter(self, page: Page, article: Article) -> Chapter:
         return Chapter(page, article, self._press.sheets(*article.images, article=vars(article)))
 
     def _key(self, volume: Volume) -> str:
