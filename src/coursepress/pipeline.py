@@ -52,7 +52,7 @@ def build(course: Course, store: Store, settings: Settings, host: Host) -> Gener
             host.start(site.folder, runner)
             results = Results(course)
             website = Website(site, results, store, background)
-            website.prepare(runner, settings.handouts)
+            website.prepare(runner, settings)
             for example, run in runner.run(settings.jobs, settings.timeout):
                 website.stills.request(results.add(example, run))
 

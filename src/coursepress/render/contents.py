@@ -26,6 +26,11 @@ class Contents:
     labs: Labs
     downloads: dict[str, Downloads]  # by example
 
+    @property
+    def chapters(self) -> list[Page]:
+        """The pages of which this build makes handouts."""
+        return [page for page in self.pages if self.settings.handouts and page.is_printed]
+
     def body(self, page: Page) -> str:
         return HtmlRenderer(self.displays.on_screen(page), self.listings).body()
 

@@ -1,10 +1,12 @@
 """The files that a site's pages show or offer: figures, downloads, labs, decks and handouts."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coursepress.document.nodes import Image, LiveView, Page
 from coursepress.document.offers import download_stem
 from coursepress.document.results import Results
+from coursepress.read.course import walk
 from coursepress.read.settings import Settings
 from coursepress.render import assets, figures, font, offline
 from coursepress.render.background import Background
@@ -20,9 +22,10 @@ from coursepress.render.staging import StagedSite
 from coursepress.render.stills import Stills
 from coursepress.render.tasks.site import Tasks
 from coursepress.run.runner import Runner
+from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
-if TYPE_CHECKING:  # only a build with handouts needs lxml and asyncio
+if TYPE_CHECKING:
     from coursepress.render.paper.handouts import Printer
 
 
@@ -37,27 +40,28 @@ class Website:
         self._displays = Displays(results.course.root, store, background)
         self._listings = Listings(results.course.examples, store, background.thread)
         self._languages: list[Contents] = []
-        self._printers: list[Printer] = []
 
-    def prepare(self, runner: Runner, handouts: bool) -> None:
+    def prepare(self, runner: Runner, settings: Settings) -> None:
         """Start what will be needed later, so that it overlaps with the examples."""
-        if runner.expects_plotly():  # the browser takes 0.6 s to start
+        if settings.handouts and (self._pages_have_changed(settings.docs_dir) or runner.jobs):
+            self._background.browser.start()  # which takes a second
+        if runner.expects_plotly():
             self._background.plotly.start()
-        elif runner.jobs and handouts:
-            self._background.browser.start()
         if runner.jobs:  # each takes 0.2 s, unless it is stored
             self._background.thread.submit(providers, self._store)
             self._background.thread.submit(font.subset, self._store, "")
+
+    def _pages_have_changed(self, docs: Path) -> bool:
+        """Since the last build with handouts."""
+        now = [fingerprints.content(path) for path in walk(docs) if path.endswith(".md")]
+        if has_changed := now != self._store.get_json("local", "pages"):
+            self._store.put_json("local", "pages", now)
+        return has_changed
 
     def add_language(self, pages: list[Page], settings: Settings) -> Contents:
         """Write all that the pages of one language show or offer, and nothing of any other."""
         results, store, site = self._results, self._store, self._site
         has_live_views = self._write_figures(pages)
-        if chapters := [page for page in pages if settings.handouts and page.is_printed]:
-            from coursepress.render.paper.handouts import Printer
-
-            chapters, browser = self._displays.on_paper(chapters), self._background.browser
-            self._printers.append(Printer(chapters, store, settings, self._listings, browser))
         shared = SharedFiles(results.course, settings, NeedsFinder(results, store, pages))
         labs, downloads = Labs(results, store, settings, shared, pages), {}
         for page in (page for page in pages if page.notebook_of):
@@ -87,18 +91,24 @@ class Website:
 
     def check(self) -> None:
         """Warn of what the written site lacks."""
-        self._displays.check_files(self._site, [x for y in self._printers for x in y.pages])
+        chapters = [page for language in self._languages for page in language.chapters]
+        self._displays.check_files(self._site, chapters)
 
     def finish(self) -> None:
         """Add the maths font, and what is made from the written site."""
         site, pages = self._site, [page for x in self._languages for page in x.pages]
-        for printer in self._printers:
-            printer.start(site)
+        printers = [self._start_printing(x) for x in self._languages if x.chapters]
         if maths := font.maths_in([node for page in pages for node in page.nodes]):
             site.write(f"{assets.FOLDER}/maths.woff", font.subset(self._store, maths))
         for language in self._languages:
             language.labs.write(site, self._listings)
         if not self._languages[-1].settings.directory_urls:
             offline.write_scripts(site.folder)
-        for printer in self._printers:
-            printer.write(site)
+        for printer in printers:
+            printer.write()
+
+    def _start_printing(self, language: Contents) -> Printer:
+        from coursepress.render.paper.handouts import Printer  # with lxml and segno
+
+        pages, browser = self._displays.on_paper(language.chapters), self._background.browser
+        return Printer(self._site, pages, self._store, language.settings, self._listings, browser)

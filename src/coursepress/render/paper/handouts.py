@@ -44,71 +44,66 @@ class Volume:
 
 
 class Printer:
-    """Makes the PDFs of one language."""
+    """Makes the PDFs of one language. The browser starts at once on what the store lacks."""
 
     def __init__(
-        self, pages: list[Page], store: Store, settings: Settings, code: Listings, browser: Browser
+        self,
+        site: StagedSite,
+        pages: list[Page],
+        store: Store,
+        settings: Settings,
+        listings: Listings,
+        browser: Browser,
     ) -> None:
-        self.pages, self._store, self._settings = pages, store, settings
-        self._listings, self._browser = code, browser
+        self._site, self._pages, self._store, self._settings = site, pages, store, settings
+        self._listings, self._press = listings, Press(site.folder, store, settings, browser)
         self._lacking: set[str] = set()  # the characters that no font has
-        _refuse_clashes(pages, settings.folder + BOOK)
-        # Of each page: the students' edition, and then any with solutions.
-        self._articles = [
-            {x: self._article(page, x) for x in sorted({False, has_answers(page)})}
-            for page in pages
-        ]
-
-    def _article(self, page: Page, solutions: bool) -> Article:
-        """Stored, which saves a tenth of a build of 15 lessons that has nothing to print."""
-        shown, site_url = page if solutions else without_answers(page), self._settings.site_url
-        renderer = PaperRenderer(shown, self._listings, site_url)
-        body = renderer.body()
-
-        def make() -> bytes:
-            self._browser.start()  # while the site's pages are written
-            return json.dumps(vars(renderer.article(body, solutions))).encode()
-
-        inputs = RECIPE, body, solutions, page.url, page.title, site_url, repr(page.words)
-        return Article(**json.loads(self._store.get_or_make("articles", make, *inputs)))
-
-    def start(self, site: StagedSite) -> None:
-        """Have the browser print what the store lacks. The pages' images must be in the site."""
-        self._press = Press(site.folder, self._store, self._settings, self._browser)
-        self._wanted = self._volumes(self._settings.folder + BOOK)
-        self._pdfs = {x: self._store.get("handouts", self._key(y)) for x, y in self._wanted.items()}
-        missing = [self._wanted[file] for file, pdf in self._pdfs.items() if not pdf]
+        self._book = settings.folder + BOOK
+        _refuse_clashes(pages, self._book)
+        self._volumes = self._plan()
+        self._stored = {x: store.get("handouts", self._key(y)) for x, y in self._volumes.items()}
+        missing = [self._volumes[file] for file, pdf in self._stored.items() if not pdf]
         if missing:
             self._press.start(self._numbers(1))
         for chapter in (chapter for volume in missing for chapter in volume.chapters):
             self._press.start(chapter.sheets)
 
-    def write(self, site: StagedSite) -> None:
+    def write(self) -> None:
         """The browser goes on printing while the first PDFs are bound."""
-        whole, reused = self._settings.folder + BOOK, sum(map(bool, self._pdfs.values()))
+        reused = sum(map(bool, self._stored.values()))
         with timed("Handouts") as notes:
-            made = {file: pdf or self._bind(self._wanted[file]) for file, pdf in self._pdfs.items()}
+            made = {x: pdf or self._bind(self._volumes[x]) for x, pdf in self._stored.items()}
             notes += [f"{len(made) - reused} printed", f"{reused} reused"]
-            made.setdefault(handout_file(whole, True), made[handout_file(whole, False)])
+            made.setdefault(handout_file(self._book, True), made[handout_file(self._book, False)])
             for file, pdf in made.items():
-                site.write(file, pdf)
+                self._site.write(file, pdf)
         if self._lacking:
-            warn(_lack_of_font(self._lacking, self.pages))
+            warn(_lack_of_font(self._lacking, self._pages))
 
-    def _volumes(self, whole: str) -> dict[str, Volume]:
+    def _plan(self) -> dict[str, Volume]:
         """Each PDF, by its file."""
         volumes: dict[str, Volume] = {}
-        editions = []
-        for page, articles in zip(self.pages, self._articles, strict=True):
-            own = {solutions: self._chapter(page, x) for solutions, x in articles.items()}
-            volumes |= {handout_file(page.name, x): Volume([own[x]], x) for x in own}
+        editions = []  # of each page: the students', and then any with solutions
+        for page in self._pages:
+            files = handout_files(page.name, has_answers(page))
+            own = {solutions: self._chapter(page, solutions) for solutions in files}
+            volumes |= {files[solutions]: Volume([x], solutions) for solutions, x in own.items()}
             editions.append(own)
-        for solutions, file in handout_files(whole, any(True in x for x in editions)).items():
+        for solutions, file in handout_files(self._book, any(True in x for x in editions)).items():
             chapters = [own.get(solutions, own[False]) for own in editions]
             volumes[file] = Volume(chapters, solutions, is_book=True)
         return volumes
 
-    def _chapter(self, page: Page, article: Article) -> Chapter:
+    def _chapter(self, page: Page, solutions: bool) -> Chapter:
+        shown, site_url = page if solutions else without_answers(page), self._settings.site_url
+        renderer = PaperRenderer(shown, self._listings, site_url)
+        body = renderer.body()
+
+        def make() -> bytes:  # a tenth of a build that has nothing to print, if it is not stored
+            return json.dumps(vars(renderer.article(body, solutions))).encode()
+
+        inputs = RECIPE, body, solutions, page.url, page.title, site_url, repr(page.words)
+        article = Article(**json.loads(self._store.get_or_make("articles", make, *inputs)))
         return Chapter(page, article, self._press.sheets(*article.images, article=vars(article)))
 
     def _key(self, volume: Volume) -> str:
