@@ -1,12 +1,11 @@
-"""Time the publisher on this course, and on a generated one at two sizes.
+"""Time the publisher on this course.
 
-Run `python tests/benchmarks/builds.py [course] [serve] [scale]` on a quiet Linux machine. It works
+Run `python tests/benchmarks/builds.py [course] [serve]` on a quiet Linux machine. It works
 on copies, so the checkout's own store stays as it is.
 """
 
 import os
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -69,10 +68,22 @@ def against_mkdocs(course):
     return f"{ours:.2f} s, plain MkDocs {plain:.2f} s: {ours / plain:.2f} times"
 
 
+def prose_edit(course, path, repeats=REPEATS):
+    """Builds with an edit and with no change take turns, since the machine's speed drifts."""
+    page, edited, same = course.root / path, [], []
+    for _ in range(repeats):
+        page.write_text(page.read_text() + "\nOne more sentence.\n")
+        edited.append(seconds(course, "coursepress build"))
+        same.append(seconds(course, "coursepress build"))
+    edit, none = median(edited), median(same)
+    return f"no change {none:.1f} s, prose edit {edit:.1f} s: {edit / none:.2f} times"
+
+
 def this_course(folder):
     for name in ("docs", "examples", "src/boundaries", ".github"):
         shutil.copytree(PROJECT / name, folder / name)
-    shutil.copy(PROJECT / "mkdocs.yml", folder)
+    for name in ("mkdocs.yml", "references.bib", "pyproject.toml"):
+        shutil.copy(PROJECT / name, folder)
     (folder / "node_modules").symlink_to(PROJECT / "node_modules")
     os.environ["PYTHONPATH"] = str(folder / "src")  # ahead of the checkout's own library
     return Scratch(folder)
@@ -82,11 +93,9 @@ def whole(folder):
     course = this_course(folder)
     yield "cold build with handouts", cold(course)
     yield "no change, mkdocs build", against_mkdocs(course)
-    for words in ("build", "run", "status", "--help", "--version"):
+    for words in ("run", "status", "--help", "--version"):
         yield f"no change, coursepress {words}", f"{typical(course, f'coursepress {words}'):.2f} s"
-    page = folder / "docs/lessons/circles.md"
-    page.write_text(page.read_text() + "\nOne more sentence.\n")
-    yield "prose edit, coursepress build", f"{seconds(course, 'coursepress build'):.1f} s"
+    yield "coursepress build", prose_edit(course, "docs/lessons/circles.md")
     yield "coursepress new", f"{seconds(course, 'coursepress new extra'):.2f} s"
     yield "coursepress init", f"{seconds(course, 'coursepress init fresh'):.2f} s"
 
@@ -119,45 +128,9 @@ def serve(folder):
     yield "serve, three edits to xor.py", f"{edits} s; python xor.py {alone:.1f} s"
 
 
-def generated(folder, times):
-    """Copies of a lesson's length, a page of embeds, a dense figure and a data file."""
-    lesson = (PROJECT / "docs/lessons/circles.md").read_text()
-    lesson = re.sub(
-        r"\]\([^)]*\.md[^)]*\)", "]", re.sub(r"@value\([^)]*\)", "@value(NAME.n)", lesson)
-    )
-    drawn = iter(["#drawn"] * 3)
-    lesson = re.sub(r"circles#[\w-]+", lambda _: "NAME" + next(drawn, "#printed"), lesson)
-    code = (
-        "# %% printed\nn = {}\nprint(n)\n# %% drawn\nimport matplotlib.pyplot as plt\nplt.bar(n, 1)"
-    )
-    files = {
-        "examples/cells.py": "".join(f"# %% c{n}\nprint({n})\n" for n in range(20 * times)),
-        "docs/cells.md": "".join(f"@example cells#c{n}\n\n" for n in range(20 * times)),
-        "examples/dense.py": "import numpy as np, plotly.graph_objects as go\n"
-        f"x, y, z = np.random.default_rng(0).normal(size=(3, {10_000 * times}))\n"
-        "go.Figure(go.Scatter3d(x=x, y=y, z=z, mode='markers', marker_size=1))",
-        "docs/dense.md": "@example dense",
-        "examples/data.bin": random.randbytes(10_000_000 * times),
-    }
-    for n in range(11 * times):
-        files |= {
-            f"examples/l{n}.py": code.format(n),
-            f"docs/l{n}.md": lesson.replace("NAME", f"l{n}"),
-        }
-    return Scratch(folder / str(times), files)
-
-
-def scale(folder):
-    for times in (1, 10):
-        course = generated(folder, times)
-        yield f"{11 * times} lessons, cold with handouts", cold(course)
-        yield f"{11 * times} lessons, no change", against_mkdocs(course)
-        yield f"{11 * times} lessons, status", f"{typical(course, 'coursepress status'):.2f} s"
-
-
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    parts = {"course": whole, "serve": serve, "scale": scale}
+    parts = {"course": whole, "serve": serve}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as temporary:
             for what, result in parts[part](Path(temporary)):

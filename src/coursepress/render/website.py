@@ -54,9 +54,10 @@ class Website:
     def _pages_have_changed(self, docs: Path) -> bool:
         """Since the last build with handouts."""
         now = [fingerprints.content(path) for path in walk(docs) if path.endswith(".md")]
-        if has_changed := now != self._store.get_json("local", "pages"):
-            self._store.put_json("local", "pages", now)
-        return has_changed
+        if now == self._store.get_json("local", "pages"):
+            return False
+        self._store.put_json("local", "pages", now)
+        return True
 
     def add_language(self, pages: list[Page], settings: Settings) -> Contents:
         """Write all that the pages of one language show or offer, and nothing of any other."""
