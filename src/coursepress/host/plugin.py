@@ -45,7 +45,6 @@ class Plugin(BasePlugin[Options]):
         self._embedding, self._links, self._build = Embedding(), OfferedLinks(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        gc.set_threshold(100_000)  # a build makes little garbage; this saves 18 ms on 37 pages
         self._deploys = command == "gh-deploy"
         self.handouts |= self._deploys
         if command == "serve":
@@ -59,7 +58,7 @@ class Plugin(BasePlugin[Options]):
             return
         self._course = Course(Path(config.config_file_path))
         self._store = Store(self._course.cache)
-        templates.speed_up(config.theme, self._store)
+        templates.speed_up(config.theme, self._store.shared)
 
     def _configure(self, config: MkDocsConfig) -> None:
         if not self._depth:

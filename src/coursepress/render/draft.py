@@ -1,26 +1,19 @@
 """Under `mkdocs serve`: render single pages into a built site, with results that are provisional.
 
-Nothing here waits for nbconvert or for a still, and nothing reaches the store.
+Nothing here waits for a still, and nothing reaches the store.
 """
 
 import shutil
-from functools import lru_cache
 from pathlib import Path
-
-from pygments import highlight  # type: ignore[import-untyped]
-from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
-from pygments.lexers import get_lexer_by_name  # type: ignore[import-untyped]
 
 from coursepress.document.nodes import Image, Page
 from coursepress.document.results import Results
-from coursepress.read import gaps
 from coursepress.read.course import Example
 from coursepress.render import assets, figures
 from coursepress.render.background import Background
 from coursepress.render.contents import Contents
 from coursepress.render.displays import Displays
 from coursepress.render.html import Hide
-from coursepress.render.listings import BLOCK, Listing, Listings
 from coursepress.store.runs import Run
 from coursepress.store.store import Store
 
@@ -33,10 +26,9 @@ class DraftContents(Contents):
     def __init__(self, built: Contents, results: Results, site: Path) -> None:
         super().__init__(**vars(built))
         self._results, self._site, self._store = results, site, ReadOnlyStore(results.course.cache)
-        self.listings = self._drafted = DraftListings(built.listings)
 
     def replace_run(self, example: Example, run: Run) -> None:
-        self._results.course.examples[example.name] = self._drafted.edited[example.name] = example
+        self._results.course.examples[example.name] = example
         self._results.add(example, run)
 
     def content(self, page: Page, hide: Hide) -> str:
@@ -67,29 +59,6 @@ class DraftContents(Contents):
         return path
 
 
-class DraftListings(Listings):
-    """Puts the code of edited examples into the frames that the build has rendered."""
-
-    def __init__(self, built: Listings) -> None:
-        self._built = built
-        self._frames = dict(built.rendered)
-        self.edited: dict[str, Example] = {}
-
-    def get(self, name: str, index: int, with_gap: bool = False) -> Listing:
-        if name not in self.edited:
-            return self._built.get(name, index, with_gap)
-        cell = self.edited[name].code[index]
-        frames = self._frames.get(name) or [("",) * 4]
-        frame = Listing(*frames[min(index, len(frames) - 1)])
-        source = (gaps.with_gap(cell) if with_gap else gaps.solved(cell)).source
-        return frame._replace(code=source and BLOCK.format(_highlighted(source)))
-
-
 class ReadOnlyStore(Store):
     def put(self, kind: str, key: str, data: bytes) -> None:
         """Forget it."""
-
-
-@lru_cache(maxsize=500)
-def _highlighted(source: str) -> str:
-    return str(highlight(source, get_lexer_by_name("python"), HtmlFormatter(nowrap=True))).rstrip()

@@ -34,12 +34,12 @@ def maths_in(nodes: list[Node]) -> str:
 def subset(store: Store, formulas: str) -> bytes:
     """A web font for some MathML."""
     text = "".join(sorted(EVERYDAY.union(formulas)))
-    return store.get_or_make("fonts", lambda: _cut(text), RECIPE, text)
+    return store.shared.get_or_make("fonts", lambda: _cut(text), RECIPE, text)
 
 
 def whole(store: Store) -> bytes:
     """The font for paper, where it also gives the characters that other fonts lack."""
-    return store.get_or_make("fonts", lambda: _saved(_mended()), RECIPE)
+    return store.shared.get_or_make("fonts", lambda: _saved(_mended()), RECIPE)
 
 
 def _cut(text: str) -> bytes:

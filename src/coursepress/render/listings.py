@@ -1,4 +1,4 @@
-"""Have mkdocs-jupyter render the examples' code cells, for notebook pages and lessons alike."""
+"""The examples' code cells, highlighted and in Jupyter's frame, for notebook pages and lessons."""
 
 import json
 import logging
@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +15,11 @@ from coursepress.read.course import Example
 from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
-OUTPUT = "<!--output-->"
-CELL = re.compile(
+RECIPE = fingerprints.publisher("render/listings.py")
+OUTPUT, COUNT = "<!--output-->", 987654321  # these stand in the frame's own cell
+FRAME = re.compile(
     r'(<div class="jp-Cell .*?)<div class="zeroclipboard-container">'
-    r'.*?<div class="highlight-ipynb[^>]*><pre>(?:<span></span>)?(.*?)\n?</pre></div>'
-    r'\s*<div class="clipboard-copy-txt".*?</div>'
-    rf"(.*?){OUTPUT}((?:\s*</div>)+)",
+    rf'.*?<div class="clipboard-copy-txt".*?</div>(.*?){OUTPUT}((?:\s*</div>)+)',
     re.DOTALL,
 )
 BLOCK = '<div class="language-python highlight"><pre><span></span><code>{}</code></pre></div>'
@@ -35,58 +35,54 @@ class Listing(NamedTuple):
 
 
 class Listings:
-    """The highlighted code of every cell. What the store lacks is rendered on a thread."""
+    """What the store lacks is made on a thread, while the examples run."""
 
     def __init__(self, examples: Mapping[str, Example], store: Store, thread: Executor) -> None:
         self._examples, self._store = examples, store
-        recipe = fingerprints.publisher("render/listings.py")
-        self._sources = {x.name: _sources(x) for x in examples.values()}
-        self._keys = {name: store.key(recipe, sources) for name, sources in self._sources.items()}
-        self.rendered = {name: store.get_json("listings", key) for name, key in self._keys.items()}
-        missing = [name for name, cells in self.rendered.items() if cells is None]
-        self._rendering = thread.submit(self._render, missing) if missing else None
+        self._frame: list[str] = []
+        self._code: dict[str, str] = {}  # by its source
+        self._loading = thread.submit(self._load)
 
     def get(self, name: str, index: int, with_gap: bool = False) -> Listing:
-        if self._rendering:
-            self._rendering.result()
-        if with_gap:
-            sources = self._sources[name]
-            index = sources.index(
-                (index + 1, gaps.with_gap(self._examples[name].code[index]).source)
-            )
-        return Listing(*self.rendered[name][index])
+        self._loading.result()
+        cell = self._examples[name].code[index]
+        source = (gaps.with_gap(cell) if with_gap else gaps.solved(cell)).source
+        if source not in self._code:  # an edit that the preview shows
+            self._code[source] = _highlighted(source)
+        start, middle, end = self._frame
+        return Listing(start.replace(str(COUNT), str(index + 1)), self._code[source], middle, end)
 
-    def _render(self, names: list[str]) -> None:
-        # Each call compiles nbconvert's templates again, so all cells go into one notebook.
-        cells = [pair for name in names for pair in self._sources[name]]
-        rendered = iter(_convert(cells))
-        for name in names:
-            self.rendered[name] = [next(rendered) for _ in self._sources[name]]
-            self._store.put_json("listings", self._keys[name], self.rendered[name])
+    def _load(self) -> None:
+        def make(sources: list[str]) -> bytes:
+            return json.dumps({source: _highlighted(source) for source in sources}).encode()
 
-
-def _sources(example: Example) -> list[tuple[int, str]]:
-    """The number and code of each cell, and then of each task with its gap open."""
-    cells = list(enumerate(example.code, 1))
-    tasks = [(number, gaps.with_gap(cell).source) for number, cell in cells if gaps.is_task(cell)]
-    return [(number, gaps.solved(cell).source) for number, cell in cells] + tasks
+        for example in self._examples.values():
+            cells = [*map(gaps.solved, example.code), *map(gaps.with_gap, example.code)]
+            sources = sorted({cell.source for cell in cells})
+            stored = self._store.get_or_make("listings", partial(make, sources), RECIPE, sources)
+            self._code |= json.loads(stored)
+        if self._examples:
+            self._frame = json.loads(self._store.shared.get_or_make("frames", _frame, RECIPE))
 
 
-def _convert(sources: list[tuple[int, str]]) -> list[Listing]:
-    """Render cells, without the 600 KB of styles and scripts that come with them."""
+def _highlighted(source: str) -> str:
+    from pygments import formatters, highlight, lexers
+
+    html = highlight(source, lexers.PythonLexer(), formatters.HtmlFormatter(nowrap=True))
+    return source and BLOCK.format(html.rstrip())
+
+
+def _frame() -> bytes:
+    """What mkdocs-jupyter puts around a cell's code and output. It takes a second to ask it."""
     from mkdocs_jupyter.convert import nb2html
 
     logging.getLogger("mkdocs.mkdocs-jupyter").setLevel(logging.WARNING)
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": OUTPUT}}
-    common = {"cell_type": "code", "metadata": {}, "outputs": [output]}
-    cells = [common | {"execution_count": count, "source": source} for count, source in sources]
-    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}
+    cell = {"cell_type": "code", "metadata": {}, "source": "", "outputs": [output]}
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "cells.ipynb")
-        path.write_text(json.dumps(notebook), "utf-8")
+        path = Path(folder, "cell.ipynb")
+        path.write_text(json.dumps(notebook | {"cells": [cell | {"execution_count": COUNT}]}))
         html = nb2html(str(path)).partition('<div class="jupyter-wrapper">')[2]
     html = html.rpartition("</div> <!-- jp-Notebook -->")[0].replace(' tabindex="0"', "")
-    return [
-        Listing(start, BLOCK.format(code) if code.strip() else "", middle, end)
-        for start, code, middle, end in CELL.findall(html)
-    ]
+    return json.dumps(FRAME.findall(html)[0]).encode()

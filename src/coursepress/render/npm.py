@@ -2,7 +2,6 @@
 
 import fcntl
 import json
-import os
 import shutil
 import subprocess
 import tarfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from coursepress.faults import CourseError
 from coursepress.progress import timed
 from coursepress.store.fingerprints import digest
+from coursepress.store.store import users_cache
 
 SECONDS = 600  # for one command
 INDEX = ".sizes.json"
@@ -23,7 +23,7 @@ def cached(name: str, make: Callable[[Path], None], *inputs: object) -> dict[str
 
     They lie in the user's cache, so no other course or clone needs the network for them again.
     """
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "coursepress")
+    home = users_cache()
     folder = home / f"{name}-{digest(*inputs)[:16]}"
     if files := _intact(folder):
         return files

@@ -40,8 +40,11 @@ def requirements(course: Path, store: Store, libraries: Iterable[str]) -> list[s
 @lru_cache(maxsize=1)
 def providers(store: Store) -> dict[str, list[str]]:
     """The distributions behind each top-level module. Finding them takes 180 ms."""
-    found = store.get_or_make("providers", lambda: json.dumps(packages_distributions()).encode())
-    return dict(json.loads(found))
+
+    def make() -> bytes:
+        return json.dumps(packages_distributions()).encode()
+
+    return dict(json.loads(store.shared.get_or_make("providers", make)))
 
 
 def _with_versions(names: list[str], course: Path) -> list[str]:

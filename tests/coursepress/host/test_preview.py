@@ -26,6 +26,7 @@ def served(new_course, visitor, tmp_path):
         address = servers.enter_context(course.served(log))
         urlopen(address).close()
         page = visitor.open(address)
+        servers.callback(page.close)  # first, or the theme reports what it was still fetching
 
         def edit(files, words):
             before = log.read_text()

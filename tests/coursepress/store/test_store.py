@@ -36,3 +36,13 @@ def test_a_large_file_that_keeps_its_size_and_time_is_hashed_again(tmp_path, mon
         file.write_bytes(b"b" * hashes.LARGE)
     os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
     assert known.digest(str(file)) == fingerprints.content(file) != before
+
+
+def test_courses_share_what_is_the_same_in_all_unless_the_user_cannot_keep_it(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "a file").touch()
+    for cache, expected in [("cache", [b"a", b"a"]), ("a file", [b"a", b"b"])]:
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / cache))
+        stores = {name: Store(tmp_path / name).shared for name in "ab"}
+        assert [x.get_or_make("kind", name.encode) for name, x in stores.items()] == expected

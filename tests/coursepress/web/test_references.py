@@ -104,7 +104,7 @@ def test_a_preview_stays_while_it_is_pointed_at(visitor, site):
     preview = page.get_by_role("tooltip")
     page.locator("a.cp-ref", has_text="Theorem").hover()
     expect(preview).to_be_visible()
-    page.clock.install()
+    take_over_clock(page)
     preview.hover()
     page.clock.run_for(1000)
     assert preview.locator("math").is_visible()
@@ -117,9 +117,14 @@ def test_a_preview_stays_while_it_is_pointed_at(visitor, site):
     assert barriers(page, "#cp-preview") == []
 
 
+def take_over_clock(page):
+    page.clock.install()
+    page.reload()  # or the theme could not cancel the real timers that it has set
+
+
 def test_a_tap_only_follows_the_link(visitor, site):
     page = visitor.open(visitor.serve(site) + "deep/er/targets/", **PHONE)
-    page.clock.install()
+    take_over_clock(page)
     page.locator("a.cp-ref", has_text="Theorem").tap()
     page.clock.run_for(1000)
     expect(page.locator(":target")).to_contain_text("Novikoff")
@@ -128,7 +133,7 @@ def test_a_tap_only_follows_the_link(visitor, site):
 
 def test_from_disk_a_reference_to_another_page_is_a_plain_link(visitor, site):
     page = visitor.open((site / "index.html").as_uri())
-    page.clock.install()
+    take_over_clock(page)
     page.locator("a.cp-ref").first.hover()
     page.clock.run_for(1000)
     assert page.get_by_role("tooltip").count() == 0
