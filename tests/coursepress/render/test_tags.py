@@ -45,10 +45,12 @@ def test_text_keeps_its_page_and_order_and_goes_to_the_tag_that_means_something(
 
 
 def test_the_numbers_that_the_browser_gives_to_tags_leave_no_trace():
-    for names in [(195, 7), (194, 5)]:
+    for names in [(195, 7), (5, 194)]:
         with pikepdf.open(io.BytesIO(tidied(printed(names)))) as pdf:
-            cells = list(pdf.Root.StructTreeRoot.K.K)[1:]
-            assert [str(x.ID) for x in cells] == ["node00000001", "node00000000"]
+            tree = pdf.Root.StructTreeRoot
+            cells = {str(x.ID): x.objgen for x in list(tree.K.K)[1:]}
+            assert list(cells) == ["node00000000", "node00000001"]
+            assert {name: x.objgen for name, x in pikepdf.NameTree(tree.IDTree).items()} == cells
 
 
 def test_a_file_that_ends_early_is_refused():

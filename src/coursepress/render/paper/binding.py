@@ -104,8 +104,7 @@ class _Book:
         for holder, key in itertools.product(tagged, ["/StructParent", "/StructParents"]):
             if key in holder:
                 holder[key] += first
-        if "/IDTree" in tree:
-            self._ids.update(NameTree(tree.IDTree))
+        self._ids.update(NameTree(tree.IDTree))
 
     def _add_outline(self, own: Object) -> None:
         outline, entry = self._root.Outlines, own.First

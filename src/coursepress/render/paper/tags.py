@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pikepdf import Array, Dictionary, Name, NumberTree, Pdf
+from pikepdf import Array, Dictionary, Name, NameTree, NumberTree, Pdf
 
 NAME = re.compile(rb"\(node(\d{8})\)")  # by which a table's cells find their headers
 BARE = {"/Type", "/S", "/P", "/Pg", "/K"}  # a tag with other keys has a language, a name or a role
@@ -18,17 +18,17 @@ type Object = Any  # a value in a PDF, whose type only the file knows
 
 def tidied(printed: bytes) -> bytes:
     """Raises a PdfError if the file is damaged."""
-    # The browser's own numbers differ from one start to the next. No offset in the file moves.
-    ranks = {name: rank for rank, name in enumerate(sorted(set(NAME.findall(printed))))}
-    printed = NAME.sub(lambda name: b"(node%08d)" % ranks[name[1]], printed)
+    # The browser's own numbers, and even their order, differ from one start to the next.
+    ranks = {name: rank for rank, name in enumerate(re.findall(rb"/ID " + NAME.pattern, printed))}
+    printed = NAME.sub(lambda name: b"(node%08d)" % ranks.get(name[1], len(ranks)), printed)
     with Pdf.open(io.BytesIO(printed), attempt_recovery=False) as pdf:
         if "/StructTreeRoot" in pdf.Root:  # empty pages have no tags
-            _flatten(pdf.Root.StructTreeRoot)
+            _flatten(pdf.Root.StructTreeRoot, NameTree.new(pdf))
         pdf.save(file := io.BytesIO())
     return file.getvalue()
 
 
-def _flatten(tree: Object) -> None:
+def _flatten(tree: Object, names: NameTree) -> None:
     """Give the content of each bare `NonStruct` to the nearest tag above it that stays."""
     heirs: dict[tuple[int, int], Object] = {}
 
@@ -46,10 +46,12 @@ def _flatten(tree: Object) -> None:
                 heirs[kid.objgen] = owner
                 yield from content(kid, owner)
             else:
+                if "/ID" in kid:
+                    names[str(kid.ID)] = kid
                 kid.P, kid.K = owner, Array(list(content(kid, kid)))
                 yield kid
 
-    tree.K.K = Array(list(content(tree.K, tree.K)))
+    tree.K.K, tree.IDTree = Array(list(content(tree.K, tree.K))), names.obj
     parents: Object = NumberTree(tree.ParentTree)
     for number, tags in list(parents.items()):
         if isinstance(tags, Array):
