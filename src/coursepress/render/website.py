@@ -1,5 +1,6 @@
 """The files that a site's pages show or offer: figures, downloads, labs, decks and handouts."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,9 @@ class Website:
             self._background.browser.start()  # which takes a second
         if runner.expects_plotly():
             self._background.plotly.start()
-        if runner.jobs:  # each takes 0.2 s, unless it is stored
+        if runner.jobs:  # each of these takes 0.1 to 0.3 s
+            for module in ("nbformat", "coursepress.render.labs.prose"):
+                self._background.thread.submit(import_module, module)
             self._background.thread.submit(providers, self._store)
             self._background.thread.submit(font.subset, self._store, "")
 
