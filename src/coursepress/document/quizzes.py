@@ -26,7 +26,7 @@ def mark(root: Element) -> None:
 def refuse_unread(page: nodes.Page, root: Element) -> None:
     """A tree processor. A quiz that Markdown took for prose would show its key as text."""
     prose = [text for x in root.iter() if x.tag != "code" for text in (x.text, x.tail) if text]
-    for line in (x.strip() for text in prose if "quiz" in text for x in text.split("\n")):
+    for line in map(str.strip, "\n".join(prose).split("\n")):
         if QUIZ.match(line) and not page.faults:
             number = min(page.lines_with(line) or page.lines_with("quiz"), default=1)
             page.faults.append(Fault(page.source, number, UNREAD))

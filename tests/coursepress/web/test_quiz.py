@@ -156,7 +156,9 @@ def test_a_result_stays_with_its_quiz_when_the_page_is_edited(course, new_course
 
 def test_a_quiz_that_markdown_takes_for_prose_is_a_fault(new_course):
     text = "# Home\n\n- An item\n    !!! quiz\n        Which?\n\n        - [x] This\n"
-    log = new_course({"docs/index.md": text}).call("mkdocs build", status=1)
+    files = {"docs/index.md": text, "docs/capital.md": text.replace("quiz", "Quiz")}
+    log = new_course(files).call("mkdocs build", status=1)
+    assert "docs/capital.md:4: Markdown does not see this quiz" in log
     assert "docs/index.md:4: Markdown does not see this quiz" in log
 
 
