@@ -24,7 +24,7 @@ from coursepress.document.nodes import Page
 from coursepress.document.reader import PageReader
 from coursepress.document.results import Results
 from coursepress.faults import CourseError, Fault
-from coursepress.host import blog, navigation, offered_links, withheld_files
+from coursepress.host import blog, navigation, offered_links, tags, withheld_files
 from coursepress.read import release
 from coursepress.read.course import not_utf8, relative
 from coursepress.read.settings import Settings
@@ -98,6 +98,7 @@ class MkDocsHost(ExitStack):
                 self._fill(page, self.published[page.url])
             else:
                 self.files.remove(page.file)
+        tags.mend_titles(self.config, converted)
         self._exclude_withheld_files()
         yield
         pages = [reader.page for _, reader in self._readers.values()]

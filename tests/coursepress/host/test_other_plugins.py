@@ -1,4 +1,6 @@
-"""The publisher beside Material's blog and mkdocs-static-i18n."""
+"""The publisher beside Material's blog and tags, and mkdocs-static-i18n."""
+
+import json
 
 from scratch import SETTINGS
 
@@ -69,6 +71,16 @@ def test_a_held_post_leaves_no_trace_in_the_blog_and_status_lists_it(new_course)
     ]
     course.write({"docs/blog/posts/late/.meta.yml": "publish: ["})
     assert "blog/posts/late/.meta.yml" in course.call("coursepress status", status=1)
+
+
+def test_exported_tags_have_titles_with_their_references_filled_in(new_course):
+    page = "---\ntags: [proofs]\n---\n# After @ref(one)\n\n!!! lemma {#one}\n    So."
+    settings = SETTINGS.replace("search,", "search, tags,")
+    course = new_course({"mkdocs.yml": settings, "docs/x.md": page})
+    course.call("mkdocs build --strict")
+    assert json.loads(course.site()["tags.json"])["mappings"] == [
+        {"item": {"url": "x/", "title": "After Lemma 1"}, "tags": ["proofs"]}
+    ]
 
 
 def test_each_language_has_its_own_pages_notebooks_and_handouts(new_course):
