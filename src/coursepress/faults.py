@@ -1,8 +1,11 @@
 """What is wrong with a course, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+
+type Place = tuple[str, int]  # a file of the course, and a line in it
+type PlaceOf = Callable[[int], Place]  # where each line of some text, counted from 0, came from
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, with a space before it, or nothing."""
     nearest = get_close_matches(name, list(known), n=1, cutoff=0.3)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def not_utf8(path: str, error: UnicodeDecodeError) -> Fault:
+    line = error.object[: error.start].count(b"\n") + 1
+    return Fault(path, line, "this is not UTF-8 text. Save the file as UTF-8.")
 
 
 def describe(error: Exception) -> str:

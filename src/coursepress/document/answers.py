@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from coursepress.document import nodes
+from coursepress.document.media import IN_SRCSET
 from coursepress.document.nodes import EmbeddedCell, Node, Page, transform, walk
 from coursepress.read.cells import Cell
 
@@ -15,16 +16,12 @@ ID = re.compile(r'\bid="([^"]*)"')
 
 
 def has_answers(page: Page) -> bool:
-    return any(map(_is_answer, page.find_all(nodes.Parent)))
+    return any_in(page.body)
 
 
 def any_in(body: Sequence[Node]) -> bool:
-    return any(map(_is_answer, walk(body)))
-
-
-def _is_answer(node: Node) -> bool:
-    """Whether students get less of it."""
-    return for_students(node) is not node
+    """Whether students get less than all of it."""
+    return any(for_students(node) is not node for node in walk(body))
 
 
 def without_answers(page: Page) -> Page:
@@ -95,4 +92,4 @@ def links_in(body: Sequence[Node]) -> set[str]:
 def addresses_in(html: str) -> Iterator[str]:
     for is_list, *quoted in LINK.findall(html):
         value = "".join(quoted)
-        yield from re.findall(r"(?:^|,)\s*([^\s,]+)", value) if is_list else [value]
+        yield from IN_SRCSET.findall(value) if is_list else [value]

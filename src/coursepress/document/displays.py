@@ -11,8 +11,8 @@ from coursepress.document import scripted
 from coursepress.document.maths import Typesetter
 from coursepress.document.media import SUFFIXES, Media
 from coursepress.document.nodes import Element, Image, Node
-from coursepress.document.outputs import file_for
-from coursepress.faults import Fault, MarkupError
+from coursepress.document.pictures import file_for
+from coursepress.faults import Fault, MarkupError, Place
 from coursepress.read import markup
 
 # A comment, an element whose text is not prose, a tag, or the text between tags.
@@ -40,7 +40,7 @@ PLAYER = '<div class="anim-controls">'  # Matplotlib's
 class Display(Element):
     """HTML that a cell displayed, or a diagram. render/displays.py decides how it is shown."""
 
-    place: tuple[str, int]
+    place: Place
     files: Sequence[Image] = ()  # its media
     warnings: Sequence[Fault] = ()
 
@@ -58,13 +58,13 @@ def _joined(nodes: Sequence[Node]) -> str:
 
 
 def node(
-    html: str, place: tuple[str, int], files: Sequence[Image] = (), warnings: Sequence[Fault] = ()
+    html: str, place: Place, files: Sequence[Image] = (), warnings: Sequence[Fault] = ()
 ) -> Display:
     opening = '<div class="cp-html">'
     return Display(opening, "</div>", children=[html], place=place, files=files, warnings=warnings)
 
 
-def read(html: str, place: tuple[str, int], media: Media, typesetter: Typesetter) -> Display:
+def read(html: str, place: Place, media: Media, typesetter: Typesetter) -> Display:
     """The node for some HTML that the cell at `place` displayed."""
     warnings: list[Fault] = []
     html, files = media.in_html(html, lambda _: place)

@@ -12,13 +12,13 @@ from coursepress.document import answers, offers, updates
 from coursepress.document.nodes import EmbeddedCell, Node, Page, transform
 from coursepress.document.references import Labels
 from coursepress.document.results import Results
-from coursepress.faults import MarkupError
+from coursepress.faults import MarkupError, Place
 from coursepress.read import markup
 from coursepress.read.settings import Settings
 
 LINK_EDGE = re.compile(r"""<a\s[^<>]*?\bhref=["'](?P<address>[^"']*)[^<>]*>|</a>""")
 
-type CellId = tuple[str, int]  # its example, and the line at which it starts
+type CellId = Place  # its example, and the line at which it starts
 
 
 class Edition:

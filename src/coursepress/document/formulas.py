@@ -4,11 +4,11 @@ import re
 from html import escape
 
 from coursepress.document import maths, values
-from coursepress.document.media import Place
 from coursepress.document.nodes import Formula, Reference
 from coursepress.document.numbers import repeated
 from coursepress.document.placeholders import REFERENCE_STAND_IN, VALUE_STAND_IN
 from coursepress.document.results import Results
+from coursepress.faults import Place, PlaceOf
 from coursepress.progress import warn
 from coursepress.read import markup
 
@@ -22,9 +22,9 @@ class Formulas:
 
     def __init__(self, results: Results) -> None:
         self._results, self.typesetter = results, maths.Typesetter()
-        self._numbered: dict[str, tuple[tuple[str, int], int, bool]] = {}
+        self._numbered: dict[str, tuple[Place, int, bool]] = {}
 
-    def node(self, found: markup.Maths, place: Place) -> Formula:
+    def node(self, found: markup.Maths, place_of: PlaceOf) -> Formula:
         words: list[str] = []
         references: list[Reference] = []
 
@@ -37,7 +37,7 @@ class Formulas:
 
         def insert_reference(match: re.Match[str]) -> str:
             found = markup.reference(match[0])
-            references.append(Reference(found.label, place(0), found.is_bare))
+            references.append(Reference(found.label, place_of(0), found.is_bare))
             return f"{{\\text{{{REFERENCE_STAND_IN}}}}}"
 
         tex = re.sub(markup.VALUE, insert_value, found.tex)
@@ -49,13 +49,13 @@ class Formulas:
         for text in words:
             mathml = mathml.replace(VALUE_STAND_IN, escape(text, quote=False), 1)
             tex = tex.replace(VALUE_STAND_IN, re.sub(r"[{}$%&#_]", r"\\\g<0>", text), 1)
-        self._warn_of_repeats(mathml, place, has_tag="\\tag" in tex)
+        self._warn_of_repeats(mathml, place_of, has_tag="\\tag" in tex)
         return Formula(
             maths.plain(mathml), mathml, found.display, tex=tex, references=tuple(references)
         )
 
-    def _warn_of_repeats(self, mathml: str, place: Place, has_tag: bool) -> None:
+    def _warn_of_repeats(self, mathml: str, place_of: PlaceOf, has_tag: bool) -> None:
         for row, number in enumerate(EQUATION_NUMBER.findall(mathml)):
-            this = place(0), row, has_tag
+            this = place_of(0), row, has_tag
             if (first := self._numbered.setdefault(number, this)) != this:  # not a repeated cell
                 warn(repeated("equation", number, (this if has_tag else first)[0]))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import Path, PurePosixPath
@@ -11,10 +11,11 @@ from urllib.parse import unquote
 from markdown.extensions.attr_list import get_attrs_and_remainder
 
 from coursepress import progress
-from coursepress.document.nodes import FIGURES, Image
-from coursepress.faults import Fault, MarkupError
+from coursepress.document.nodes import Image
+from coursepress.document.pictures import file_for
+from coursepress.faults import Fault, MarkupError, PlaceOf
 from coursepress.read import quoted
-from coursepress.store.fingerprints import digest
+from coursepress.read.spans import Edit, edited
 
 SUFFIXES = {
     *(".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
@@ -38,9 +39,6 @@ FIGURE = (  # a labelled image, which gets a number as it would in a page
 )
 ELSEWHERE = re.compile(r"(?!file:|attachment:)[a-z][a-z\d+.-]+:|//|#|$", re.IGNORECASE)
 
-Place = Callable[[int], tuple[str, int]]  # the file and line of a line of the text, from 0
-Edit = tuple[int, int, str]  # a span of the text, and what takes its place
-
 
 @dataclass(frozen=True)
 class Media:
@@ -50,19 +48,19 @@ class Media:
     example: str  # its path in the course
     root: str  # the way from the page to the top of the site
 
-    def in_markdown(self, text: str, place: Place) -> tuple[str, list[Image]]:
+    def in_markdown(self, text: str, place_of: PlaceOf) -> tuple[str, list[Image]]:
         """The text with the site's addresses, line for line, and the files that must be there."""
         if "![" not in text and not TAG.search(text):
             return text, []
-        meant, found = quoted.blank_in_markdown(text), _Found(self, text, place)
-        return found.edited([*found.tags(meant), *found.images(meant)])
+        meant, found = quoted.blank_in_markdown(text), _Found(self, text, place_of)
+        return found.apply([*found.tags(meant), *found.images(meant)])
 
-    def in_html(self, text: str, place: Place) -> tuple[str, list[Image]]:
+    def in_html(self, text: str, place_of: PlaceOf) -> tuple[str, list[Image]]:
         """As `in_markdown`, for HTML that a cell displays."""
         if not TAG.search(text):
             return text, []
-        found = _Found(self, text, place)
-        return found.edited([*found.tags(quoted.blank_in_html(text))])
+        found = _Found(self, text, place_of)
+        return found.apply([*found.tags(quoted.blank_in_html(text))])
 
     def file(self, address: str) -> Image | None:
         """The file at an address, or None if that is on the web or among the site's own files."""
@@ -81,7 +79,7 @@ class Media:
         if (suffix := file.suffix.lower()) not in SUFFIXES:
             raise MarkupError("it is not an image, audio or video that browsers know.")
         data = file.read_bytes()
-        return Image(f"{FIGURES}/{digest(data)[:16]}{suffix}", data)
+        return Image(file_for(data, suffix.removeprefix(".")), data)
 
     def _is_in_docs(self, name: str) -> bool:
         """Whether an address from the top of the host, with any prefix, leads into the site."""
@@ -93,8 +91,8 @@ class Media:
 class _Found:
     """The media of one text. Its methods search `meant`, which is the text without its code."""
 
-    def __init__(self, media: Media, text: str, place: Place) -> None:
-        self._media, self._text, self._place = media, text, place
+    def __init__(self, media: Media, text: str, place_of: PlaceOf) -> None:
+        self._media, self._text, self._place_of = media, text, place_of
         self._files: dict[str, Image] = {}
 
     def tags(self, meant: str) -> Iterator[Edit]:
@@ -133,7 +131,7 @@ class _Found:
         try:
             file = self._media.file(address)
         except MarkupError as error:
-            place = self._place(self._text.count("\n", 0, position))
+            place = self._place_of(self._text.count("\n", 0, position))
             progress.warn(Fault(*place, f'cannot show "{address[:200]}": {error}'))
             return None
         if not file:
@@ -141,13 +139,12 @@ class _Found:
         self._files[file.file] = file
         return self._media.root + file.file + "".join(address.partition("#")[1:])
 
-    def edited(self, edits: list[Edit]) -> tuple[str, list[Image]]:
-        parts, position = [], 0
-        for start, end, new in sorted(edits):
-            if start >= position:  # not a tag in an image's alternative text
-                parts += [self._text[position:start], new]
-                position = end
-        return "".join(parts) + self._text[position:], list(self._files.values())
+    def apply(self, edits: list[Edit]) -> tuple[str, list[Image]]:
+        outermost: list[Edit] = []  # an image's alternative text may hold a tag
+        for edit in sorted(edits):
+            if not outermost or edit[0] >= outermost[-1][1]:
+                outermost.append(edit)
+        return edited(self._text, outermost), list(self._files.values())
 
 
 def _is_alone(image: re.Match[str]) -> bool:

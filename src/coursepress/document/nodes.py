@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 from urllib.parse import urljoin
 
-from coursepress.faults import Fault
+from coursepress.faults import Fault, Place
 from coursepress.read.bibliography import Work
 from coursepress.read.cells import Cell
 from coursepress.read.release import Release
@@ -27,7 +27,7 @@ class Reference:
     """A `@ref`. It gets its text once all pages are read, and a link if its target is published."""
 
     label: str
-    place: tuple[str, int]
+    place: Place
     is_bare: bool = False  # LaTeX's \\ref, after which the author has written "Figure" already
     text: str = ""
     href: str = ""  # from the page that it stands on
@@ -106,7 +106,7 @@ class LiveView:
     is_3d: bool
     sliders: list[Slider]
     buttons: list[str]
-    place: tuple[str, int]  # the file and line of its cell
+    place: Place  # of its cell
 
 
 @dataclass(frozen=True, kw_only=True)

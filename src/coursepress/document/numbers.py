@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from coursepress.document.media import Place
 from coursepress.document.nodes import Node, Number, walk
 from coursepress.document.placeholders import Placeholders
-from coursepress.faults import Fault
+from coursepress.faults import Fault, Place, PlaceOf
 from coursepress.progress import warn
 from coursepress.read.markup import LABEL, NUMBERED
 from coursepress.read.words import Words
@@ -27,7 +26,7 @@ IN_TITLE = re.compile(
 )
 
 
-def warn_of_repeats(body: Sequence[Node], texts: list[tuple[str, Place]]) -> None:
+def warn_of_repeats(body: Sequence[Node], texts: list[tuple[str, PlaceOf]]) -> None:
     """Of each number that is typed in some Markdown of a page, if another item has it too."""
     counts = Counter[tuple[str, str]]()
     for node in walk(body):
@@ -35,14 +34,15 @@ def warn_of_repeats(body: Sequence[Node], texts: list[tuple[str, Place]]) -> Non
             counts[node.kind, node.text] += 1
         elif isinstance(node, str):
             counts.update(("figure", number) for number in IN_CAPTION.findall(node))
-    for text, place in texts:
+    for text, place_of in texts:
         for typed in [*IN_TITLE.finditer(text), *IN_CAPTION.finditer(text)]:
             kind, number = typed.groupdict().get("kind", "figure").lower(), typed["number"]
             if counts[kind, number] > 1:
-                warn(repeated(kind, number, place(text.count("\n", 0, typed.start("number")))))
+                line = text.count("\n", 0, typed.start("number"))
+                warn(repeated(kind, number, place_of(line)))
 
 
-def repeated(kind: str, number: str, place: tuple[str, int]) -> Fault:
+def repeated(kind: str, number: str, place: Place) -> Fault:
     advice = "Change the number that you typed, or leave it out."
     return Fault(*place, f"this page has more than one {kind} {number}. {advice}")
 

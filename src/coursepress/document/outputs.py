@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from coursepress.document import maths, pictures, plotly
 from coursepress.document.nodes import Image, LiveView, Printed
 from coursepress.document.pictures import file_for as file_for
-from coursepress.faults import MarkupError
+from coursepress.faults import MarkupError, Place
 from coursepress.store.runs import JSON, PLOTLY, Output
 from coursepress.store.terminal import NOTICE, Loss, read_notice, without_colours
 
@@ -34,7 +34,7 @@ Shown = str | Prose | Printed | Image | LiveView  # a string is HTML
 Warn = Callable[[str], None]  # hears of what is cut, or cannot be shown
 
 
-def read(output: Output, place: tuple[str, int], warn: Warn) -> Shown | None:
+def read(output: Output, place: Place, warn: Warn) -> Shown | None:
     if output["output_type"] == "stream":
         return _printed(output["text"], warn)
     if output["output_type"] == "error":

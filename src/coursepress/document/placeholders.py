@@ -63,8 +63,7 @@ class Placeholders:
         return INLINE.sub(words, heading)
 
     def replace_tokens(self, html: str) -> str:
-        if "\ue000" in html:
-            html = CONTEXT.sub(self._replace_inline, html)
+        html = CONTEXT.sub(self._replace_inline, html)
         return BLOCK.sub(lambda token: token[2].strip().join(self._blocks[int(token[1])]), html)
 
     def _replace_inline(self, match: re.Match[str]) -> str:
@@ -96,4 +95,4 @@ def fill_mentions(text: str, words: Callable[[Reference], str]) -> str:
         label, is_bare, path, line = json.loads(unquote(mention[1]))
         return words(Reference(label, (path, line), is_bare))
 
-    return MENTION.sub(fill, text) if "\ue009" in text else text
+    return MENTION.sub(fill, text)

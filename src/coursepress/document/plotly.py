@@ -9,7 +9,7 @@ from typing import Any
 
 from coursepress.document import maths
 from coursepress.document.nodes import FIGURES, LiveView, Slider
-from coursepress.faults import MarkupError
+from coursepress.faults import MarkupError, Place
 from coursepress.read import markup
 from coursepress.store import fingerprints
 
@@ -24,7 +24,7 @@ CAMERA = {"eye": {"x": 1.45, "y": 1.45, "z": 1.05}, "center": {"x": 0, "y": 0, "
 type Part = dict[str, Any]  # of a figure, as in Plotly's JSON
 
 
-def live_view(figure: dict[str, Any], place: tuple[str, int]) -> LiveView:
+def live_view(figure: dict[str, Any], place: Place) -> LiveView:
     figure = _without_tex(figure)
     layout, data = figure["layout"], figure.get("data", [])
     template = layout.get("template")

@@ -37,7 +37,7 @@ def hold_posts(config: MkDocsConfig, is_held: Callable[[Page], bool]) -> None:
 def remove_links(pages: list[Page], unpublished: list[Page]) -> None:
     """The `links` in a post's front matter would show the titles of unpublished pages."""
     urls = {page.url for page in unpublished}
-    for page in pages if urls else ():
+    for page in pages:
         if links := getattr(page, "config", {}).get("links"):
             links.items = navigation.without(
                 links.items, lambda x: x.is_link and x.url.partition("#")[0] in urls

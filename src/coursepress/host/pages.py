@@ -23,10 +23,10 @@ from coursepress.document.editions import Edition
 from coursepress.document.nodes import Page
 from coursepress.document.reader import PageReader
 from coursepress.document.results import Results
-from coursepress.faults import CourseError, Fault
+from coursepress.faults import CourseError, Fault, not_utf8
 from coursepress.host import blog, navigation, offered_links, tags, withheld_files
 from coursepress.read import release
-from coursepress.read.course import not_utf8, relative
+from coursepress.read.course import relative
 from coursepress.read.settings import Settings
 from coursepress.render import links
 from coursepress.render.contents import Contents
@@ -194,7 +194,7 @@ class MkDocsHost(ExitStack):
         addresses, results = self._edition.withheld_files(drafted), self._edition.withheld_results()
         withheld = [
             file
-            for file in (self.files if results or addresses else ())
+            for file in self.files
             if {unquote(file.url), file.src_uri} & addresses or self.source_of(file) in results
             if not file.is_documentation_page()
         ]

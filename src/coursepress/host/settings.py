@@ -3,6 +3,7 @@
 import contextlib
 import json
 import logging
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -20,7 +21,6 @@ from coursepress.read import bibliography, catalogues, release
 from coursepress.read.bibliography import Work
 from coursepress.read.settings import Settings, fault_in
 from coursepress.render import assets
-from coursepress.run.runner import usable_cores
 from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
@@ -53,7 +53,7 @@ class Options(base.Config):
     """What may stand under `coursepress:` in mkdocs.yml."""
 
     timeout = Positive((int, float), default=600)
-    jobs = Positive(int, default=usable_cores())
+    jobs = Positive(int, default=os.process_cpu_count() or 1)
     paper = option.Choice(("a4", "letter"), default="a4")
     share = option.ListOfItems(option.Type(str), default=[])
     solutions = Day()

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from coursepress.faults import CourseError, Fault, MarkupError
-from coursepress.read.course import not_utf8
+from coursepress.faults import CourseError, Fault, MarkupError, not_utf8
 from coursepress.read.words import Words
 
 WEB_ADDRESS = re.compile(r"https?://[^\s{}]+")

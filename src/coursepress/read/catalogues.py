@@ -6,9 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from coursepress.faults import CourseError, Fault, suggestion
+from coursepress.faults import CourseError, Fault, not_utf8, suggestion
 from coursepress.progress import log
-from coursepress.read.course import not_utf8
 from coursepress.read.words import FIELD, LISTS, Words
 
 SHIPPED = Path(__file__).parents[1] / "words"

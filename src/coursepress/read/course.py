@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
 
-from coursepress.faults import Fault, MarkupError, suggestion
+from coursepress.faults import Fault, MarkupError, not_utf8, suggestion
 from coursepress.read import cells, gaps
 from coursepress.read.cells import Cell
 from coursepress.read.installed import is_installed
@@ -145,11 +145,6 @@ def example_named(examples: Mapping[str, Example], name: str) -> Example:
     if name not in examples:
         raise MarkupError(f'there is no example "{name}".{suggestion(name, examples)}')
     return examples[name]
-
-
-def not_utf8(path: str, error: UnicodeDecodeError) -> Fault:
-    line = error.object[: error.start].count(b"\n") + 1
-    return Fault(path, line, "this is not UTF-8 text. Save the file as UTF-8.")
 
 
 def cell_named(example: Example, name: str) -> int:

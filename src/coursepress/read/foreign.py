@@ -1,10 +1,10 @@
 """Warn of the markup of MyST and Quarto, which would be printed as it is written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from coursepress import progress
-from coursepress.faults import Fault
+from coursepress.faults import Fault, PlaceOf
 from coursepress.read import quoted
 
 START = r"^[ >]*(?:(?:[-*+]|\d+[.)]) +)?"
@@ -33,10 +33,8 @@ ANY_KIND = re.compile(r"[`~] *\{|\}`|:::|\{\{<|#\||\)=|\{#eq-|@[a-z]{2,3}-")  # 
 COLONS = re.compile(START + r"(:::+ *(\S.*)?)$", re.MULTILINE)
 OPTION = re.compile(r"# ?\| *[\w.-]+:.*")
 
-Place = Callable[[int], tuple[str, int]]  # the file and line of a line of some text, from 0
 
-
-def check_markdown(text: str, place: Place) -> None:
+def check_markdown(text: str, place_of: PlaceOf) -> None:
     if not ANY_KIND.search(text):
         return
     found: dict[int, str] = {}  # one message for each line
@@ -44,7 +42,7 @@ def check_markdown(text: str, place: Place) -> None:
         message = f'"{text[start:end].strip()}" is {what}, which is not read here. {advice}'
         found.setdefault(text.count("\n", 0, start), message)
     for index, message in sorted(found.items()):
-        progress.warn(Fault(*place(index), message))
+        progress.warn(Fault(*place_of(index), message))
 
 
 def check_code(source: str, path: str, line: int) -> None:

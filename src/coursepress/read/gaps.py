@@ -40,14 +40,11 @@ def checks_of(task: Cell, code: Sequence[Cell]) -> tuple[Cell, ...]:
 def fault_in(path: str, cells: Sequence[Cell]) -> Fault | None:
     """The first marker that has no partner, or that would hide nothing."""
     for cell in cells:
-        idle = (HIDDEN_TESTS if cell.is_code else MARKER).search(cell.source)
-        if idle and not {"private", "solution"} & {*cell.tags}:
-            line, tag = (
-                cell.source.count("\n", 0, idle.start()),
-                "private" if cell.is_code else "solution",
-            )
+        useless = (HIDDEN_TESTS if cell.is_code else MARKER).search(cell.source)
+        if useless and not {"private", "solution"} & {*cell.tags}:
+            tag = "private" if cell.is_code else "solution"
             message = f'this marker hides nothing here. Use a cell of its own, tagged "{tag}".'
-            return Fault(path, cell.line + line, message)
+            return Fault(path, cell.line + cell.source.count("\n", 0, useless.start()), message)
         markers = list(MARKER.finditer(cell.source)) if cell.is_code else []
         expected = ["BEGIN", "END"] * len(markers)
         wrong = [x for x, edge in zip(markers, expected, strict=False) if x["edge"].upper() != edge]

@@ -24,7 +24,8 @@ STRING = r"""(?:"(?:\\.|[^"\\])*"|'[^']*')"""
 KEY = r"""(?:(?<![\w.-]){0}\s*=|["']{0}["']\s*:)\s*"""
 TAGS = re.compile(KEY.format("tags") + rf"(?:[\[(](?:{STRING}|[^\])])*|{STRING}|\S+)")
 NAME = re.compile(KEY.format("(?:title|name)") + f"({STRING})")
-KIND = re.compile(rf"\[(markdown|md|raw)\]|{KEY.format('cell_type')}.(markdown|raw)|{STRING}")
+KIND_IN_BRACKETS = r"\[(markdown|md|raw)\]"
+KIND = re.compile(rf"{KIND_IN_BRACKETS}|{KEY.format('cell_type')}.(markdown|raw)|{STRING}")
 TITLE = re.compile(r".*?(?=[\w.@/-]+\s*=|\{|$)")
 MEANINGFUL = re.compile(
     r"private|solution|check|raises-exception|(?:remove|hide)-(?:cell|input|output)"
@@ -64,9 +65,9 @@ def _marker(options: str) -> Marker:
     title = TITLE.match(options)
     assert title
     kinds = [x[1] or x[2] for x in KIND.finditer(options) if x.lastindex]
-    kinds += re.findall(r"\[(markdown|md|raw)\]", title[0])  # even between two apostrophes
+    kinds += re.findall(KIND_IN_BRACKETS, title[0])  # even between two apostrophes
     kind = "code" if not kinds else "raw" if kinds[0] == "raw" else "markdown"
-    titles = [re.sub(r"\[(markdown|md|raw)\]", " ", title[0]), *map(_text, NAME.findall(options))]
+    titles = [re.sub(KIND_IN_BRACKETS, " ", title[0]), *map(_text, NAME.findall(options))]
     lists = [re.split("[=:]", x, maxsplit=1)[1] for x in TAGS.findall(options)]
     words = [_text(x) for text in lists for x in re.findall(rf"{STRING}|[^\s,\"'\[(}}]+", text)]
     tags = tags_from(words)

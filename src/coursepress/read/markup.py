@@ -10,6 +10,7 @@ from coursepress.read.answers import Mistake, Rewrite, find_answers
 from coursepress.read.cells import Cell
 from coursepress.read.course import Example, cell_named, example_named
 from coursepress.read.quizzes import find_quizzes
+from coursepress.read.spans import edited
 from coursepress.read.words import ENGLISH, AnswerTitles
 
 VALUE = r"@value\((?:\[[^\]\n]*\]|\([^()\n]*\)|[^()\n])*\)"
@@ -48,6 +49,8 @@ TOKENS = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+TOKEN_START = re.compile(r"[ >]*(?:@example|@task|<!--|[^\n<]{0,6})")  # enough to tell its kind
+LINK_TARGET_START = re.compile(r"\]\(")  # which tells a link's brackets from a citation's
 MATHS = {"dollars": True, "brackets": True, "bare": True, "parentheses": False, "dollar": False}
 # To Jupyter, any two dollar signs hold maths, such as `$ Ax $`. Prices and sentences are spared.
 PADDED_MATHS = re.compile(
@@ -130,6 +133,7 @@ class Diagram:
 
 type InLine = Quote | Maths | Ref | Cite
 type Markup = Directive | Diagram | InLine | Rewrite | Mistake
+type Found = tuple[int, int, Markup]  # with where it starts and ends
 
 
 def reference(source: str) -> Ref:
@@ -142,50 +146,41 @@ def find(
     answer_titles: AnswerTitles = ENGLISH,
     keys: Container[str] | None = None,  # those of the bibliography, if there is one
     in_cell: bool = False,
-) -> list[tuple[int, int, Markup]]:
-    """Each piece of markup, with where it starts and ends."""
-    found: list[tuple[int, int, Markup]] = []
-    masked, position = [], 0
+) -> list[Found]:
+    """Each piece of markup, in the order of the text."""
     tokens = list(_tokens(text, in_cell))
-    for match in tokens:
-        if markup := _markup(match):
-            found.append((*match.span(), markup))
-        # Its start shows what kind of thing it is. Nothing after that is Markdown.
-        shown = re.match(r"[ >]*(?:@example|@task|<!--|[^\n<]{0,6})", match[0])[0]  # type: ignore[index]
-        masked += [text[position : match.start()], shown.ljust(len(match[0]), "~")]
-        position = match.end()
-    masked_text = "".join(masked) + text[position:]
-    if nested := NESTED.search(masked_text):  # in place of the rest, which Markdown could not read
+    found = [(*token.span(), markup) for token in tokens if (markup := _markup(token))]
+    masked = _masked(text, tokens, keep=TOKEN_START)
+    if nested := NESTED.search(masked):  # in place of the rest, which Markdown could not read
         found = [x for x in found if x[1] <= nested.start()]
         return [*found, (nested.start(), len(text), Mistake(TOO_DEEP))]
-    found += [*find_answers(masked_text, answer_titles), *_labels(masked_text)]
-    found += find_quizzes(masked_text)
-    found += _citations(text, tokens, keys) if keys is not None else ()
+    found += [*find_answers(masked, answer_titles), *_labels(masked), *find_quizzes(masked)]
+    if keys is not None:
+        found += _citations(_masked(text, tokens, keep=LINK_TARGET_START), keys)
     return sorted(found, key=lambda x: x[:2])
 
 
-def _labels(masked: str) -> Iterator[tuple[int, int, Markup]]:
+def _masked(text: str, tokens: list[re.Match[str]], keep: re.Pattern[str]) -> str:
+    """The text with tildes over each token, but for a start that matches `keep`."""
+
+    def mask(token: str) -> str:
+        start = keep.match(token)
+        return (start[0] if start else "").ljust(len(token), "~")
+
+    return edited(text, ((*token.span(), mask(token[0])) for token in tokens))
+
+
+def _labels(masked: str) -> Iterator[Found]:
     """Move the label of each admonition into its title, since nothing may follow that."""
-    for block in LABELLED.finditer(masked) if "#" in masked else ():
-        start, label = (
-            block.start("quote") if block["quote"] else block.end("kinds"),
-            block["label"],
-        )
+    for block in LABELLED.finditer(masked):
+        start = block.start("quote") if block["quote"] else block.end("kinds")
         if not {*block["kinds"].lower().split()} & {*NUMBERED}:
             yield start, start, Mistake(f"only these have a label: {', '.join(NUMBERED)}")
-        yield start, block.end(), Rewrite(' "' * (not block["quote"]) + f'{{#{label}}}"')
+        yield start, block.end(), Rewrite(' "' * (not block["quote"]) + f'{{#{block["label"]}}}"')
 
 
-def _citations(
-    text: str, tokens: list[re.Match[str]], keys: Container[str]
-) -> Iterator[tuple[int, int, Markup]]:
+def _citations(text: str, keys: Container[str]) -> Iterator[Found]:
     """As Pandoc reads them. Outside brackets, a word after an @ counts only if it is a key."""
-    parts, position = [], 0
-    for token in tokens:  # none holds a citation, but the end of a link must still show
-        blank = ("](" if token[0].startswith("](") else "").ljust(len(token[0]), "~")
-        parts += [text[position : token.start()], blank]
-        position = token.end()
-    text = "".join(parts) + text[position:]
     spans = [x.span() for x in BRACKETS.finditer(text) if CITED.search(x[0])]
     for span in spans:
         yield from ((*x.span(), Cite(SHOWN_AS[x[0]])) for x in PUNCTUATION.finditer(text, *span))

@@ -40,7 +40,7 @@ type Line = re.Match[str]
 
 
 def find_quizzes(masked: str) -> Iterator[Found]:
-    lines = list(LINE.finditer(masked)) if "quiz" in masked.lower() else []
+    lines = list(LINE.finditer(masked))
     for index, opener in enumerate(lines):
         if QUIZ.match(opener["text"]):
             margin, end = _margin(opener) + 4, index + 1

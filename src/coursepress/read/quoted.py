@@ -28,11 +28,8 @@ def blank_in_markdown(markdown: str) -> str:
 
     def blank(match: re.Match[str]) -> str:
         start, end = match.span("body" if match["fence"] else "span" if match["ticks"] else 0)
-        return (
-            markdown[match.start() : start]
-            + _blank(markdown[start:end])
-            + (markdown[end : match.end()])
-        )
+        before, after = markdown[match.start() : start], markdown[end : match.end()]
+        return before + _blank(markdown[start:end]) + after
 
     lines = IN_MARKDOWN.sub(blank, markdown).split("\n")
     code_from = [4]  # the indentation that makes code, in each container that is open

@@ -5,13 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coursepress.faults import Fault
+from coursepress.read.bibliography import Work
 from coursepress.read.words import Words
-
-if TYPE_CHECKING:
-    from coursepress.read.bibliography import Work
 
 SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 

@@ -1,7 +1,5 @@
 """Bring the stored runs up to date, and report on each example as it goes."""
 
-import os
-import sys
 import textwrap
 from collections.abc import Collection, Iterator
 
@@ -72,13 +70,14 @@ class Runner:
         yield from [(x, self.finished[x.name]) for x in self.jobs if x.name in self.finished]
         if not (jobs := [job for job in self.jobs if job.name not in self.finished]):
             return
-        spare, environment = self.server, self._store.environment
-        if not (spare and spare.environment == environment and plan.suits(spare.preloaded, jobs)):
-            if spare:
-                spare.dismiss()
-            spare = self.server = Server([], environment)
+        server, environment = self.server, self._store.environment
+        if server and (server.environment != environment or not plan.suits(server.preloaded, jobs)):
+            server.dismiss()
+            server = None
+        self.server = server or Server([], environment)
         seconds = {name: x.run.seconds if x.run else 0 for name, x in self._statuses.items()}
-        yield from spare.run(self._course.root, plan.in_order(jobs, seconds), workers, timeout)
+        jobs = plan.in_order(jobs, seconds)
+        yield from self.server.run(self._course.root, jobs, workers, timeout)
 
     def _run_jobs(self, workers: int, timeout: float) -> Iterator[tuple[Example, Run]]:
         for job, result in self._results(workers, timeout):
@@ -109,7 +108,3 @@ class Runner:
                         "Examples run in any order: put what they share in a module."
                     )
                     self.faults.append(Fault(examples[name].path, 1, message))
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
