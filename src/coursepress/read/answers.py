@@ -23,7 +23,6 @@ LIKELY_TITLE = re.compile(
     rf"(?ix) \W* (?:(?:click|here|to|for|show|see|view|reveal|check|a|my|your)\W+)* {_NAME}"
     r"(?:\s*[:(].*|\s+[-–—]\s.*|\W*)"
 )
-UNSPACED = re.compile(r"[\u2e80-\u9fff]")  # Chinese and Japanese have no spaces between words
 NUMBER = re.compile(r"\d[\d.]*[a-z]?\b|\d|\b[a-h]\b")
 LINE = re.compile(r"^(?P<margin>[ >]*)(?P<text>[^ >\n].*)", re.MULTILINE)
 ADMONITION = re.compile(
@@ -136,8 +135,13 @@ def _in_english(title: str, titles: AnswerTitles) -> str:
 def _any_of(words: list[str]) -> str:
     """A pattern for whole words."""
     whole = r"(?<![^\W\d]){}(?![^\W\d])"
-    forms = [("{}" if UNSPACED.match(x) else whole).format(re.escape(x)) for x in words]
+    forms = [("{}" if _is_unspaced(x[0]) else whole).format(re.escape(x)) for x in words]
     return f"(?:{'|'.join(forms)})"
+
+
+def _is_unspaced(letter: str) -> bool:
+    """Chinese and Japanese have no spaces between words."""
+    return "\u2e80" <= letter <= "\u9fff"
 
 
 def _names_an_answer(title: str, titles: AnswerTitles) -> bool:
@@ -166,7 +170,7 @@ def _is_unclear(
         label = OTHER_BLOCK.match(text) or (LABEL.match(text) if after_exercise else None)
         return bool(label and _reads_as(LIKELY_TITLE, "".join(label.groups("")), titles))
     title = (block["title"] or "") if after_exercise and block["kinds"] != "hint" else ""
-    is_phrase = " " in title or len(UNSPACED.findall(title)) > 4
+    is_phrase = " " in title or sum(map(_is_unspaced, title)) > 4
     if not block["folded"] and is_phrase:  # a note may well speak of solutions
         return _resembles_an_answer(block["kinds"]) or _reads_as(LIKELY_TITLE, title, titles)
     return _names_an_answer(title, titles) or _resembles_an_answer(f"{block['kinds']} {title}")
