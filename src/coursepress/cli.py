@@ -119,9 +119,8 @@ def status() -> None:
 
     course = Course(_settings_file())
     width = max(map(len, course.examples), default=0)
-    for name, status in RunStore(course, Store(course.cache)).statuses().items():
-        reason = status.reason
-        print(f"{name:{width}}  {f'out of date: {reason}' if reason else 'fresh'}")
+    for name, found in RunStore(course, Store(course.cache)).statuses().items():
+        print(f"{name:{width}} ", f"out of date: {found.reason}" if found.reason else "fresh")
     if not course.examples:
         print("This course has no examples yet. Add one with: coursepress new NAME")
     for path, days in commands.releases(course.settings).items():

@@ -33,17 +33,17 @@ class Edition:
         self._all, self._results, self._settings = pages, results, settings
         lessons = [page for page in pages if not page.notebook_of]
         shown = [self._withhold(page) for page in lessons if self._is_due(page.release.page)]
-        self._sort_cells(lessons, shown, set(self._cells_of(drafts)))
+        self._find_withheld_cells(lessons, shown, set(self._cells_of(drafts)))
         notebooks = [self._withhold(page) for page in pages if page.notebook_of]
-        kept = {page.url: page for page in shown + self._used(notebooks, shown)}
+        kept = {page.url: page for page in shown + self._used_notebooks(notebooks, shown)}
         self._unpublished = {page.url for page in pages + drafts} - kept.keys()
         self.offered: set[str] = set()  # the files that pages may link to, published or not
         if linked := {path for page in pages for path, _ in page.linked_files}:
-            self._sort_offers(linked, drafts, kept)
+            self._find_absent_files(linked, drafts, kept)
 
         self.labels = Labels(pages, kept.values())
         self.faults = self.labels.faults + [fault for page in pages for fault in page.faults]
-        self.pages = [self._link(kept[page.url]) for page in pages if page.url in kept]
+        self.pages = [self._with_links(kept[page.url]) for page in pages if page.url in kept]
         self.faults += updates.faults(self.pages, results)
         for page in pages:  # a fault in what is withheld must not wait for the day of its release
             if kept.get(page.url) is not page:
@@ -52,7 +52,7 @@ class Edition:
     def revised(self, page: Page) -> Page:
         """One page that has been converted again, as far as the others are unchanged."""
         self.labels.add(page)
-        return self._link(self._withhold(page))
+        return self._with_links(self._withhold(page))
 
     def withheld_files(self, drafted: set[str]) -> set[str]:
         """The addresses, from the top of the site, to which only drafts and withheld text lead."""
@@ -73,7 +73,9 @@ class Edition:
     def _is_due(self, day: date) -> bool:
         return self._settings.shows_all or day <= self._settings.today
 
-    def _sort_offers(self, linked: set[str], drafts: list[Page], kept: dict[str, Page]) -> None:
+    def _find_absent_files(
+        self, linked: set[str], drafts: list[Page], kept: dict[str, Page]
+    ) -> None:
         """A link to a file that is withheld, or to a PDF that is not printed, is plain text too."""
         settings = self._settings
         # Only the written site shows which downloads a published notebook has.
@@ -84,7 +86,9 @@ class Edition:
         absent = (linked & self.offered) - made
         self._unpublished |= {quote(x.removesuffix(y)) for x in absent for y in ("", "index.html")}
 
-    def _sort_cells(self, lessons: list[Page], shown: list[Page], drafted: set[CellId]) -> None:
+    def _find_withheld_cells(
+        self, lessons: list[Page], shown: list[Page], drafted: set[CellId]
+    ) -> None:
         """Find the cells that are answers, and those that notebook pages and downloads lack."""
         uses = [(page, *use) for page in lessons for use in answers.cells_in(page.body)]
         embedded = {_id(cell) for _, cell, _ in uses}
@@ -92,7 +96,7 @@ class Edition:
         visible = [cell for page in shown for cell, _ in answers.cells_in(page.body)]
         self._visible_whole = {_id(cell) for cell in visible if answers.any_in([cell])}
         self._withheld = (embedded | drafted) - set(map(_id, visible))
-        self._sort_prose(embedded)
+        self._find_withheld_prose(embedded)
         # An answer that no page shows waits for all the pages that embed its example.
         held = {page.url for page in lessons if not self._is_due(max(vars(page.release).values()))}
         self._held_examples = {cell.example for page, cell, _ in uses if page.url in held}
@@ -100,7 +104,7 @@ class Edition:
         if not self._is_due(self._settings.solutions):
             self._held_examples |= self._results.runs.keys() - {name for name, _ in embedded}
 
-    def _sort_prose(self, embedded: set[CellId]) -> None:
+    def _find_withheld_prose(self, embedded: set[CellId]) -> None:
         """Prose that no page embeds is withheld, or an answer, if the code below it is."""
         self._introductions: set[CellId] = set()
         for example in self._results.course.examples.values():
@@ -146,7 +150,7 @@ class Edition:
                         example, cells, _ = found.cells(self._results.course.examples)
                         yield from ((example.name, cell.line) for cell in cells)
 
-    def _used(self, notebooks: list[Page], shown: list[Page]) -> list[Page]:
+    def _used_notebooks(self, notebooks: list[Page], shown: list[Page]) -> list[Page]:
         """The notebook pages whose example a published page embeds or links to."""
         embedded = {name for page in shown for name in page.examples}
         unused = {x.url: x for x in notebooks if not (x.in_navigation or x.notebook_of in embedded)}
@@ -165,7 +169,7 @@ class Edition:
     def _path(self, page: Page, link: str) -> str:
         return urlsplit(page.resolve(unescape(link), self._settings.site_url) or "").path
 
-    def _link(self, page: Page) -> Page:
+    def _with_links(self, page: Page) -> Page:
         """Fill in the references, and make plain text of each link to an unpublished page."""
         page, is_dead = self.labels.resolve(page, self.faults.append), False
 

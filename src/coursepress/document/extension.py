@@ -31,21 +31,23 @@ class Embedding(Extension):
             # If the course lists Arithmatex too, it would take the remaining prices for maths.
             md.inlinePatterns.deregister("arithmatex-inline", strict=False)
             # After white space is normalised, and before fences and raw HTML are set aside.
-            md.preprocessors.register(Step(reader.expand), "coursepress", 29)
+            md.preprocessors.register(Processor(reader.expand), "coursepress", 29)
             # Inside lists and admonitions, but ahead of indented code.
             md.parser.blockprocessors.register(BlockToken(md.parser), "coursepress", 85)
             # Before the text in blocks is parsed.
             refuse_unread = partial(quizzes.refuse_unread, reader.page)
-            md.treeprocessors.register(Step(refuse_unread), "coursepress-unread-quizzes", 28)
-            md.treeprocessors.register(Step(quizzes.mark), "coursepress-quizzes", 27)
+            md.treeprocessors.register(Processor(refuse_unread), "coursepress-unread-quizzes", 28)
+            md.treeprocessors.register(Processor(quizzes.mark), "coursepress-quizzes", 27)
             numbers = NumberMarker(reader.placeholders, reader.page.words)
-            md.treeprocessors.register(Step(numbers.mark), "coursepress-numbers", 26)
+            md.treeprocessors.register(Processor(numbers.mark), "coursepress-numbers", 26)
             name_headings = partial(_name_headings, md, reader.placeholders)
-            md.treeprocessors.register(Step(name_headings), "coursepress", 6)
-            md.postprocessors.register(Step(reader.placeholders.replace_tokens), "coursepress", -10)
+            md.treeprocessors.register(Processor(name_headings), "coursepress", 6)
+            md.postprocessors.register(
+                Processor(reader.placeholders.replace_tokens), "coursepress", -10
+            )
 
 
-class Step(Preprocessor, Treeprocessor, Postprocessor):
+class Processor(Preprocessor, Treeprocessor, Postprocessor):
     """A function as a processor, since Markdown wants an object that has `run`."""
 
     def __init__(self, run: Callable[[Any], Any]) -> None:

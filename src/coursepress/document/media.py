@@ -52,15 +52,15 @@ class Media:
         """The text with the site's addresses, line for line, and the files that must be there."""
         if "![" not in text and not TAG.search(text):
             return text, []
-        meant, found = quoted.blank_in_markdown(text), _Found(self, text, place_of)
-        return found.apply([*found.tags(meant), *found.images(meant)])
+        without_code, finder = quoted.blank_in_markdown(text), _Finder(self, text, place_of)
+        return finder.apply([*finder.tags(without_code), *finder.images(without_code)])
 
     def in_html(self, text: str, place_of: PlaceOf) -> tuple[str, list[Image]]:
         """As `in_markdown`, for HTML that a cell displays."""
         if not TAG.search(text):
             return text, []
-        found = _Found(self, text, place_of)
-        return found.apply([*found.tags(quoted.blank_in_html(text))])
+        finder = _Finder(self, text, place_of)
+        return finder.apply([*finder.tags(quoted.blank_in_html(text))])
 
     def file(self, address: str) -> Image | None:
         """The file at an address, or None if that is on the web or among the site's own files."""
@@ -88,29 +88,29 @@ class Media:
         return any(map(os.path.isfile, tails))
 
 
-class _Found:
-    """The media of one text. Its methods search `meant`, which is the text without its code."""
+class _Finder:
+    """Finds the media of one text, and collects their files."""
 
     def __init__(self, media: Media, text: str, place_of: PlaceOf) -> None:
         self._media, self._text, self._place_of = media, text, place_of
         self._files: dict[str, Image] = {}
 
-    def tags(self, meant: str) -> Iterator[Edit]:
-        for tag in TAG.finditer(meant):
-            for attribute in ATTRIBUTE.finditer(meant, *tag.span()):
+    def tags(self, without_code: str) -> Iterator[Edit]:
+        for tag in TAG.finditer(without_code):
+            for attribute in ATTRIBUTE.finditer(without_code, *tag.span()):
                 name, value = attribute[1].lower(), attribute.span(attribute.lastindex or 0)
                 spans = [value] if name in ("src", "poster") else []
                 if name == "srcset" and "data:" not in attribute[0]:
-                    found = IN_SRCSET.finditer(meant[slice(*value)])
+                    found = IN_SRCSET.finditer(without_code[slice(*value)])
                     spans = [(value[0] + x.start(1), value[0] + x.end(1)) for x in found]
                 for start, end in spans:
-                    if url := self._url(unescape(meant[start:end]).strip(), start):
+                    if url := self._url(unescape(without_code[start:end]).strip(), start):
                         yield start, end, escape(url)
 
-    def images(self, meant: str) -> Iterator[Edit]:
+    def images(self, without_code: str) -> Iterator[Edit]:
         """Markdown's images become HTML, or MkDocs would look for them under docs/."""
-        defined = {x["label"].casefold(): x for x in DEFINITION.finditer(meant)}
-        for image in IMAGE.finditer(meant):
+        defined = {x["label"].casefold(): x for x in DEFINITION.finditer(without_code)}
+        for image in IMAGE.finditer(without_code):
             is_inline = image["spaced"] or image["target"]
             link = image if is_inline else defined.get((image["label"] or image["alt"]).casefold())
             if link and (url := self._url(link["spaced"] or link["target"], image.start())):

@@ -27,7 +27,7 @@ IN_TITLE = re.compile(
 
 
 def warn_of_repeats(body: Sequence[Node], texts: list[tuple[str, PlaceOf]]) -> None:
-    """Of each number that is typed in some Markdown of a page, if another item has it too."""
+    """Warn where an author has typed a number that another item of the page has too."""
     counts = Counter[tuple[str, str]]()
     for node in walk(body):
         if isinstance(node, Number):

@@ -130,9 +130,8 @@ class PageReader:
         if directive.is_task:
             return self._cells.task(example, cells[0], caption)
         if part == "output" and not any(self._cells.shown(example, x, part) for x in cells):
-            warn(
-                Fault(*place_of(0), f"{directive.words.strip()} shows nothing: there is no output.")
-            )
+            message = f"{directive.words.strip()} shows nothing: there is no output."
+            warn(Fault(*place_of(0), message))
         return self._cells.cells(example, cells, part, caption)
 
     def _media(self, example: Example) -> Media:

@@ -79,8 +79,8 @@ class Labels:
         title = fill_mentions(page.title, lambda x: filled(x).text)
         return replace(page, title=title, body=transform(page.body, change))
 
-    def in_short(self, text: str, page: Page, quoted: Callable[[str], str] = str) -> str:
-        """A heading of a page, in which references name no page. That page may name this one."""
+    def fill_heading(self, text: str, page: Page, quoted: Callable[[str], str] = str) -> str:
+        """Its references leave out the title of their page, since that title may refer back."""
 
         def words(reference: Reference) -> str:
             try:
@@ -114,7 +114,9 @@ class Labels:
             return replace(reference, text=words("{item} on a later page", item=text))
         href = f"#{quote(target.anchor, safe=':')}"
         if there.url != page.url:
-            text = words("{item} in “{page}”", item=text, page=self.in_short(there.title, there))
+            text = words(
+                "{item} in “{page}”", item=text, page=self.fill_heading(there.title, there)
+            )
             href = page.root + there.url + href
         is_shown = reference.label in self._shown.get(there.url, ())
         return replace(reference, text=text, href=href if is_shown else "")

@@ -28,7 +28,7 @@ WITHOUT_END = ("img", "hr", "br", "input")
 
 
 class TreeBuilder:
-    """Builds one page. What is in answers is a `series` of its own, so that editions agree."""
+    """Builds one page. Items in answers count in the `series` "S", so editions number alike."""
 
     def __init__(self, placeholders: Sequence[Node]) -> None:
         self._placeholders = placeholders

@@ -1,4 +1,4 @@
-"""Keep a withheld cell from showing its results in an earlier cell's display, by `display_id`."""
+"""With `display_id`, a withheld cell could show its results in a published cell. Refuse that."""
 
 from collections.abc import Iterator
 

@@ -3,7 +3,7 @@
 from importlib.util import decode_source
 
 from coursepress.faults import Fault
-from coursepress.host.draft import Drafts
+from coursepress.host.single_pages import SinglePages
 from coursepress.read import cells
 from coursepress.read.course import Course, Example
 from coursepress.run.kept.pool import Pool, same_code
@@ -15,8 +15,8 @@ FAILED = "Provisional: {}\nAn earlier run may be to blame. A clean run will tell
 class Edits:
     """The examples that have been saved since the last good build."""
 
-    def __init__(self, course: Course, pool: Pool, drafts: Drafts) -> None:
-        self._course, self._pool, self._drafts = course, pool, drafts
+    def __init__(self, course: Course, pool: Pool, pages: SinglePages) -> None:
+        self._course, self._pool, self._pages = course, pool, pages
         self._names = {example.path: name for name, example in course.examples.items()}
         self.waiting: dict[str, Example] = {}  # for a provisional result
         self._shown: dict[str, str] = {}
@@ -33,7 +33,7 @@ class Edits:
         """Stop the run that is now obsolete, and ask for a provisional result."""
         example = self._course.read_example(name := self._names[path], path)
         self._pool.cancel_if_obsolete(example)
-        built = self._drafts.built_example(name)
+        built = self._pages.built_example(name)
         is_new = name in self._shown | self._failed | self.waiting or not (
             built and same_code(built, example)
         )
@@ -53,17 +53,17 @@ class Edits:
                 self._failed[example.name] = FAILED.format(fault)
             else:
                 self._shown[example.name] = SHOWN.format(example.path)
-                self._drafts.take(example, tried.result.run)
+                self._pages.show_provisional(example, tried.result.run)
         return bool(answers)
 
-    def overrule(self) -> None:
-        """A build has failed, so its faults count. The results that are shown stay marked."""
+    def drop_unconfirmed(self) -> None:
+        """After a build, only its faults count. A provisional result keeps its notice."""
         self.waiting.clear()
         self._failed.clear()
 
 
 def syntax_fault(course: Course, path: str) -> Fault | None:
-    """For a module, which an example may import only after its training."""
+    """Check a module at once, since an example may import it only after a long training."""
     try:
         cells.parse(decode_source((course.root / path).read_bytes()))
     except SyntaxError as error:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from markdown import Extension, Markdown
 from mkdocs.structure.files import Files
 
-from coursepress.document.extension import Step
+from coursepress.document.extension import Processor
 from coursepress.document.nodes import Page
 from coursepress.faults import Fault, suggestion
 from coursepress.progress import warn
@@ -41,8 +41,8 @@ class OfferedLinks(Extension):
                 link.set("href", address)
 
         # MkDocs checks links at the priority 0, and Material's blog at 1.
-        md.treeprocessors.register(Step(hide), "coursepress-hide-links", 1.5)
-        md.treeprocessors.register(Step(restore), "coursepress-restore-links", -1)
+        md.treeprocessors.register(Processor(hide), "coursepress-hide-links", 1.5)
+        md.treeprocessors.register(Processor(restore), "coursepress-restore-links", -1)
 
 
 def warn_of_missing(pages: list[Page], offered: set[str], site: Path) -> None:

@@ -112,7 +112,7 @@ class MkDocsHost(ExitStack):
         """The title that a blog gives a post, filled in, and the post's HTML."""
         if not (published := self.published.get(page.url)):
             return None
-        title = self._edition.labels.in_short(title, published, escape)
+        title = self._edition.labels.fill_heading(title, published, escape)
         return title, self.contents.body(published)
 
     def add_pages(self, files: Files) -> None:
@@ -184,7 +184,9 @@ class MkDocsHost(ExitStack):
         page.content = self.contents.content(published, self.hidden.hide)
         anchors = {unescape(anchor) for anchor in ID.findall(page.content)}
         page.toc.items = navigation.with_anchor_in(
-            anchors, page.toc.items, lambda x: self._edition.labels.in_short(x, published, escape)
+            anchors,
+            page.toc.items,
+            lambda x: self._edition.labels.fill_heading(x, published, escape),
         )
         if published.title != unescape(str(page.title)):
             page.title = escape(published.title)

@@ -18,21 +18,21 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from coursepress.document.reader import PageReader
 from coursepress.faults import CourseError, Fault, describe
 from coursepress.host.browsers import Browsers, notices
-from coursepress.host.draft import Drafts
 from coursepress.host.edits import Edits, syntax_fault
 from coursepress.host.pages import MkDocsHost
 from coursepress.host.settings import faults_located
+from coursepress.host.single_pages import SinglePages
 from coursepress.host.sources import WatchedSources
 from coursepress.progress import log, report
 from coursepress.read.course import Course
-from coursepress.run.kept.pool import MOST, Pool
+from coursepress.run.kept.pool import MOST_KEPT, Pool
 from coursepress.run.runner import Runner
 from coursepress.run.server import Server
 from coursepress.store.store import Store
 
 PAUSE = 0.05  # seconds between looks; MkDocs' own watcher takes ten times as long
-HEAD_START = 0.3  # seconds for the browser to load a draft before a run or a build competes with it
-PATIENCE = 1.0  # seconds for which a clean run waits for the provisional one
+HEAD_START = 0.3  # seconds for the browser to load a page before a run or a build competes with it
+WAIT_FOR_PROVISIONAL = 1.0  # seconds for which a clean run waits
 MOST_ABANDONED = 3  # builds in a row, since it may be an example that keeps writing some code
 
 
@@ -45,12 +45,12 @@ class Preview:
         self._faults: list[str] = []  # of the last build
         self._sources, self._wake = WatchedSources(), threading.Event()
         self._pool, self._building = Pool(self._wake), threading.Lock()
-        self._spare: Server | None = None
+        self._spare_server: Server | None = None
         self._runner: Runner | None = None  # of the build
-        self._plan: Runner | None = None  # it only says what is out of date
-        self._due: float | None = None  # when to go on to the clean runs and the build
-        self._is_all_drafted, self._abandoned = True, 0
-        self._wanted: list[str] = []  # the slow examples of the page that was opened last
+        self._planner: Runner | None = None  # it only says what is out of date
+        self._build_at: float | None = None  # when to go on to the clean runs and the build
+        self._are_edits_shown, self._abandoned = True, 0
+        self._slow_examples: list[str] = []  # of the page that was opened last
 
     def new_host(self, course: Course, config: MkDocsConfig) -> MkDocsHost:
         self._course, self._site = course, Path(config.site_dir)
@@ -63,12 +63,12 @@ class Preview:
         self._runner = runner
         runner.finished = self._pool.take_results(runner.jobs) if self.serving else {}
         if len(runner.finished) < len(runner.jobs):
-            runner.server, self._spare = self._spare, None
+            runner.server, self._spare_server = self._spare_server, None
 
     def after_build(self, runner: Runner) -> None:
         self._runner = None
-        if len(runner.jobs) > MOST:  # the next edit is likely to be to what they share
-            self._spare = self._spare or runner.start_spare()
+        if len(runner.jobs) > MOST_KEPT:  # the next edit is likely to be to what they share
+            self._spare_server = self._spare_server or runner.start_spare()
         self._sources.after_build(runner)
 
     def show(self, error: Exception) -> None:
@@ -85,8 +85,8 @@ class Preview:
         vars(server)["_build_loop"] = self._loop
 
     def _start_from_build(self) -> None:
-        self._drafts = Drafts(self._host, self._building)
-        self._edits = Edits(self._course, self._pool, self._drafts)
+        self._pages = SinglePages(self._host, self._building)
+        self._edits = Edits(self._course, self._pool, self._pages)
         self._settings = self._host.settings
         self._pool.use(self._course, self._settings.jobs, self._settings.timeout)
 
@@ -94,9 +94,9 @@ class Preview:
         return notices(self._fault, self._edits.notices)
 
     def _on_request(self, path: str) -> None:
-        self._drafts.refresh(path)
-        if (examples := self._drafts.slow_examples(path)) is not None:
-            self._wanted = examples
+        self._pages.refresh(path)
+        if (examples := self._pages.slow_examples(path)) is not None:
+            self._slow_examples = examples
 
     def _loop(self) -> None:
         try:
@@ -108,7 +108,7 @@ class Preview:
                     self._step(changed)
                 except Exception as error:  # such as a file that cannot be read: a build says so
                     log.info("Building the whole site, after %r", error)
-                    self._is_all_drafted = False
+                    self._are_edits_shown = False
                     self._rebuild()
                 self._wake.wait(max(PAUSE, 10 * busy))
         finally:
@@ -116,15 +116,15 @@ class Preview:
 
     def _step(self, changed: set[str]) -> None:
         if changed or self._server._want_rebuild:  # MkDocs watches its settings and the theme
-            self._is_all_drafted &= not self._server._want_rebuild
-            self._server._want_rebuild, self._plan = False, None
+            self._are_edits_shown &= not self._server._want_rebuild
+            self._server._want_rebuild, self._planner = False, None
             self._show_at_once(changed)
         if self._edits.take_answers():
-            self._fault, self._due = "", time.monotonic() + HEAD_START
+            self._fault, self._build_at = "", time.monotonic() + HEAD_START
             self._browsers.reload()
-        if self._due is None:
-            self._pool.warm_up(self._course, self._wanted)
-        elif time.monotonic() >= self._due and self._runs_are_done():
+        if self._build_at is None:
+            self._pool.warm_up(self._course, self._slow_examples)
+        elif time.monotonic() >= self._build_at and self._runs_are_done():
             self._rebuild()
 
     def _show_at_once(self, changed: set[str]) -> None:
@@ -136,43 +136,43 @@ class Preview:
             elif path.endswith(".py") and self._sources.is_input(path):
                 faults.append(syntax_fault(self._course, path))
         self._fault = "\n".join(map(str, filter(None, faults))) or self._fault
-        is_drafted = len(changed) == 1 and self._drafts.write_edited(
+        is_written = len(changed) == 1 and self._pages.write_edited(
             self._course.root / min(changed)
         )
-        self._is_all_drafted &= is_drafted
-        if is_shown := is_drafted or any(faults):
+        self._are_edits_shown &= is_written
+        if is_shown := is_written or any(faults):
             self._browsers.reload()
-        wait = PATIENCE if self._edits.waiting else HEAD_START if is_shown else PAUSE
-        self._due = time.monotonic() + wait
+        wait = WAIT_FOR_PROVISIONAL if self._edits.waiting else HEAD_START if is_shown else PAUSE
+        self._build_at = time.monotonic() + wait
 
     def _runs_are_done(self) -> bool:
-        if not self._plan:
+        if not self._planner:
             course = Course(self._course.settings)
             self._pool.use(course, self._settings.jobs, self._settings.timeout)
-            self._plan = Runner(course, Store(course.cache), course.examples)
-        return self._pool.run_ahead(self._plan)
+            self._planner = Runner(course, Store(course.cache), course.examples)
+        return self._pool.run_ahead(self._planner)
 
     def _rebuild(self) -> None:
         """Reload after it, unless the browser has all that it gives already."""
-        before = self._is_all_drafted and (self._snapshot(), self._notices())
-        self._faults, self._plan = [], None
+        before = self._are_edits_shown and (self._snapshot(), self._notices())
+        self._faults, self._planner = [], None
         with self._building:
             with self._abandoned_on_save():
                 is_good = self._build()
             was_obsolete, self.is_obsolete = self.is_obsolete, False
             if is_good:
-                self._drafts.outdated.clear()
+                self._pages.outdated.clear()
                 self._start_from_build()
         if was_obsolete and not is_good:
             log.info("Starting again, since some code has changed")
             self._abandoned += 1
             return
         self._fault = next(iter(self._faults), "")
-        self._edits.overrule()
+        self._edits.drop_unconfirmed()
         if not before or before != (self._snapshot(), self._notices()):
             log.info("Reloading browsers")
             self._browsers.reload()
-        self._due, self._is_all_drafted, self._abandoned = None, True, 0
+        self._build_at, self._are_edits_shown, self._abandoned = None, True, 0
 
     def _build(self) -> bool:
         try:

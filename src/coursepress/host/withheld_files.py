@@ -57,6 +57,7 @@ def exclude(withheld: list[File], files: Files, config: MkDocsConfig, edition: E
 
 
 def _with_all_used(start: set[File], among: list[File], own: set[File]) -> set[File]:
+    """Some files, and those of the course's `own` that they name, at any depth."""
     found, unread = set(start), list(start)
     while unread:
         if (file := unread.pop()).src_uri.lower().endswith(MAY_NAME_FILES):

@@ -1,4 +1,4 @@
-"""Tell the Markdown or HTML that is quoted as code from that which is meant."""
+"""Blank out the code in Markdown or HTML, so that a search finds only real markup."""
 
 import re
 

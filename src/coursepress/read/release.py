@@ -45,7 +45,7 @@ def read(
 ) -> tuple[Release, list[Fault]]:
     """`settings` is the page's front matter as it was parsed, and `answers` the course's default.
 
-    MkDocs takes front matter that it cannot parse for text, so a slip there would publish all.
+    MkDocs takes front matter that it cannot parse for text, so a mistake there would publish all.
     """
     front = FRONT_MATTER.match(text)
     keys = list(KEY.finditer(text, *front.span(1))) if front else []

@@ -40,17 +40,17 @@ class Server:
         with tempfile.TemporaryDirectory() as scratch, self._errors, orders, reports:
             plan = pickle.dumps(Plan(root, Path(scratch), jobs, workers, timeout))
             with suppress(BrokenPipeError), open(orders.fileno(), "wb", closefd=False) as pipe:
-                pipe.write(plan)  # if the server has ended, its last words say why
+                pipe.write(plan)  # if the server has ended, its last error says why
             for _ in range(2 * len(jobs)):
                 event, _, detail = reports.readline().decode().strip().partition(" ")
                 if event not in ("started", "ended"):
-                    cause = detail or self._last_words() or "it was killed"
+                    cause = detail or self._last_error() or "it was killed"
                     raise CourseError(f"The process that starts the examples ended early: {cause}")
                 result = Path(scratch, detail).read_bytes() if event == "ended" else None
                 yield jobs[int(detail)], pickle.loads(result) if result else None
         self._process.wait()
 
-    def _last_words(self) -> str:
+    def _last_error(self) -> str:
         self._errors.seek(0)
         return self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
 

@@ -72,15 +72,15 @@ class RunStore:
         """Store a run, but no value that may be a secret, unless a page quotes it."""
         values = json.loads(json.dumps(run.values))
         code = "\n".join(cell.source for cell in example.code)
-        settings = {os.environ.get(name, "") for name in run.dependencies.variables}
-        settings = {text for text in settings if len(text) >= SHORTEST_SECRET}
+        from_environment = {os.environ.get(name, "") for name in run.dependencies.variables}
+        from_environment = {text for text in from_environment if len(text) >= SHORTEST_SECRET}
         for name, value in list(each_value(values)):
             text = value.get("text", "")
-            is_private = isinstance(value.get("value"), str) or text in settings
+            is_private = isinstance(value.get("value"), str) or text in from_environment
             if is_private and text not in code and not self._is_quoted(example, name):
                 value.clear()
                 value.update(NOT_STORED)
-            for key in settings & value.get("entries", {}).keys():
+            for key in from_environment & value.get("entries", {}).keys():
                 if not self._is_quoted(example, f"{name}[{key}]"):
                     del value["entries"][key]
         run = replace(run, values=values, outputs_digest=digest(run.outputs))

@@ -104,10 +104,10 @@ def test_processes_are_bounded_in_number_and_memory(bench, monkeypatch):
     kept = bench({f"examples/{name}.py": "print(1)" for name in "abcd"})
     kept.run("a")
     kept.run("b", "c", "d")
-    eventually(lambda: len(kept.processes()) == pool.MOST)
+    eventually(lambda: len(kept.processes()) == pool.MOST_KEPT)
     assert kept.try_out("a", "1", "2") is None
     assert kept.try_out("b", "1", "2") == "2\n"
-    monkeypatch.setattr(pool, "MEMORY", 1.5 * kept.processes()[0].memory_info().rss)
+    monkeypatch.setattr(pool, "MOST_MEMORY", 1.5 * kept.processes()[0].memory_info().rss)
     kept.run()
     eventually(lambda: len(kept.processes()) == 1)
     assert kept.try_out("b", "2", "3") == "3\n"

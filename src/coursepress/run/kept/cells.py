@@ -89,12 +89,12 @@ class KeptScript(script.Script):
         self._namespace.update(self._at_start)
         self._steps, same = [], _same_cells(old, cells)
         changed: set[str] = set()
-        spare = QUICK
+        time_left = QUICK
         for index, cell in enumerate(cells):
             step = old[same[index]] if index in same else Step(cell)
             reads_edit = bool(changed) and not changed.isdisjoint(names_in(cell.source)[0])
-            if not fault and (not step.is_done or (reads_edit and step.seconds <= spare)):
-                spare -= step.seconds
+            if not fault and (not step.is_done or (reads_edit and step.seconds <= time_left)):
+                time_left -= step.seconds
                 step = Step(cell)
                 try:
                     self._run_again(step)

@@ -24,7 +24,7 @@ from coursepress.store.runs import Output
 WRITES = "this cell changes a file, which only a whole run may do"
 
 
-class Retake(Transcript):
+class RerunTranscript(Transcript):
     """A transcript in which a cell that does not run again keeps its outputs."""
 
     def __init__(self, earlier: Transcript) -> None:
@@ -88,7 +88,7 @@ class Keeper:
 
     def _try(self, cells: list[Cell]) -> tuple[Result, int]:
         watch, self._guard.has_refused = self._watch, False
-        watch.transcript, watch.ending = Retake(watch.transcript), None
+        watch.transcript, watch.ending = RerunTranscript(watch.transcript), None
         watch.started = time.monotonic()
         os.kill(watch.worker, signal.SIGCONT)
         watch.events.send(cells)

@@ -16,8 +16,8 @@ from coursepress.store.dependencies import CurrentState
 from coursepress.store.hashes import FileHashes
 from coursepress.store.store import Store
 
-MOST = 3  # processes that are kept. A larger round of runs shares its imports in a fork server.
-MEMORY = min(4 << 30, psutil.virtual_memory().total // 4)  # bytes, for all of them
+MOST_KEPT = 3  # processes. A larger round of runs shares its imports in a fork server.
+MOST_MEMORY = min(4 << 30, psutil.virtual_memory().total // 4)  # bytes, for all of them
 
 
 class Pool:
@@ -28,7 +28,7 @@ class Pool:
         self._clean: dict[str, KeptProcess] = {}  # until a build takes their results
         self._kept: dict[str, KeptProcess] = {}  # one that has ended stays, so as not to be retried
         self._spare: KeptProcess | None = None
-        self._expected: list[str] | None = None  # the imports of the last clean run
+        self._last_preload: list[str] | None = None  # the imports of the last clean run
 
     def use(self, course: Course, workers: int, timeout: float) -> None:
         """Take the course and its settings as they are now."""
@@ -40,7 +40,7 @@ class Pool:
             process.send(paths)
 
     def cancel_if_obsolete(self, example: Example) -> None:
-        self._sort()
+        self._update_kept()
         clean = self._clean.get(example.name)
         if clean and (example.fault or not same_code(clean.job, example)):
             self._drop_clean(example.name)
@@ -60,21 +60,24 @@ class Pool:
         return kept.tried if kept and kept.tried and kept.tried.cells == example.code else None
 
     def run_ahead(self, runner: Runner) -> bool:
-        """Bring on the clean runs of a runner's jobs. Says whether it is time to build."""
-        self._sort()
-        jobs = {job.name: job for job in runner.jobs} if len(runner.jobs) <= MOST else {}
+        """Start the clean runs of a runner's jobs. Says whether it is time to build."""
+        self._update_kept()
+        jobs = {job.name: job for job in runner.jobs} if len(runner.jobs) <= MOST_KEPT else {}
         for name, clean in list(self._clean.items()):
             if name not in jobs or clean.is_outdated or not self._suits(clean, jobs[name]):
                 self._drop_clean(name)
         for name, job in jobs.items():
             if name not in self._clean and self._running() < self._workers:
                 runner.announce(job)
-                self._clean[name], self._expected = self._start(job, is_warm_up=False), job.preload
+                self._clean[name], self._last_preload = (
+                    self._start(job, is_warm_up=False),
+                    job.preload,
+                )
         return not self._running()
 
     def take_results(self, jobs: list[Job]) -> dict[str, Result]:
-        """Those that a run started now would repeat. The build runs any other job itself."""
-        self._sort()
+        """The results that are still up to date. The build runs any other job itself."""
+        self._update_kept()
         now = CurrentState(self._root, FileHashes(self._store))
         results: dict[str, Result] = {}
         for job in jobs:
@@ -91,18 +94,20 @@ class Pool:
 
     def warm_up(self, course: Course, names: list[str]) -> None:
         """With nothing else to do: get processes for these examples ready, one after another."""
-        self._sort()
+        self._update_kept()
         for name, kept in list(self._kept.items()):
             if kept.is_running and name not in names:
                 self._kept.pop(name).close()
-        if self._expected is not None and not self._spare:
-            self._spare = KeptProcess(self._expected, self._store.environment, self._wake)
-        examples = [course.examples.get(name) for name in names[:MOST] if name not in self._kept]
+        if self._last_preload is not None and not self._spare:
+            self._spare = KeptProcess(self._last_preload, self._store.environment, self._wake)
+        examples = [
+            course.examples.get(name) for name in names[:MOST_KEPT] if name not in self._kept
+        ]
         missing = [example for example in examples if example and not example.fault]
         if missing and not any(kept.is_running for kept in self._kept.values()):
             job = plan.job_for(course, missing[0])
             self._kept[job.name] = self._start(job, is_warm_up=True)
-            for name in self._kept.keys() & names[:MOST]:  # or they would push each other out
+            for name in self._kept.keys() & names[:MOST_KEPT]:  # or they would push each other out
                 self._kept[name].used = time.monotonic()
 
     def close(self) -> None:
@@ -136,7 +141,7 @@ class Pool:
         if clean is not self._kept.get(name):
             clean.close()
 
-    def _sort(self) -> None:
+    def _update_kept(self) -> None:
         """Let each clean run that has ended replace the kept process, and keep to the limits."""
         for name, clean in self._clean.items():
             kept = self._kept.get(name)
@@ -151,9 +156,9 @@ class Pool:
             if not kept.has_ended:
                 count, memory = count + 1, memory + kept.memory
             has_failed = kept.is_warm_up and kept.result and kept.result.fault
-            if kept.is_outdated or (count > MOST and not kept.has_ended):
+            if kept.is_outdated or (count > MOST_KEPT and not kept.has_ended):
                 self._kept.pop(name).close()
-            elif has_failed or memory > MEMORY:
+            elif has_failed or memory > MOST_MEMORY:
                 memory -= 0 if kept.has_ended else kept.memory
                 kept.close()
 

@@ -20,7 +20,7 @@ from coursepress.store.runs import Run
 SLOW = 1  # seconds; a quicker example needs no process to be ready before its first edit
 
 
-class Drafts:
+class SinglePages:
     """Changes the site of the last good build. The next good build replaces all of that."""
 
     def __init__(self, host: MkDocsHost, building: threading.Lock) -> None:
@@ -42,8 +42,8 @@ class Drafts:
         runs = self._results.runs
         return [name for name in page.examples if name in runs and runs[name].seconds >= SLOW]
 
-    def take(self, example: Example, provisional: Run) -> None:
-        """Any page may quote its values, so all wait until a browser wants them."""
+    def show_provisional(self, example: Example, provisional: Run) -> None:
+        """Any page may quote its values, so each is written again when a browser asks for it."""
         with self._building:
             self._contents.replace_run(example, provisional)
             self.outdated = {*self._pages}
