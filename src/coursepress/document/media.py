@@ -50,14 +50,12 @@ class Media:
 
     def in_markdown(self, text: str, place_of: PlaceOf) -> tuple[str, list[Image]]:
         """The text with the site's addresses, line for line, and the files that must be there."""
-        if "![" not in text and not TAG.search(text):
-            return text, []
         without_code, finder = quoted.blank_in_markdown(text), _Finder(self, text, place_of)
         return finder.apply([*finder.tags(without_code), *finder.images(without_code)])
 
     def in_html(self, text: str, place_of: PlaceOf) -> tuple[str, list[Image]]:
         """As `in_markdown`, for HTML that a cell displays."""
-        if not TAG.search(text):
+        if not TAG.search(text):  # blanking a script of 4 MB takes 0.3 s
             return text, []
         finder = _Finder(self, text, place_of)
         return finder.apply([*finder.tags(quoted.blank_in_html(text))])

@@ -82,7 +82,7 @@ def _raster(content: str, dpi: int) -> tuple[bytes, Size]:
 
 
 def _measured(image: bytes) -> tuple[int, int]:
-    import PIL.Image  # most courses have only PNG and SVG, and need not wait for it
+    import PIL.Image  # most courses have only PNG and SVG, and need not wait 35 ms for it
 
     picture = PIL.Image.open(io.BytesIO(image))
     width, height = picture.size

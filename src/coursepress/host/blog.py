@@ -13,6 +13,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from coursepress.host import navigation
+from coursepress.host.theme import material_plugins
 
 TITLE = re.compile(r"(?s)\A\s*<h[12]\b.*?</h[12]>")
 ADDRESS = re.compile(r'(\s(?:href|src|poster)=")([^"]*)')
@@ -30,7 +31,7 @@ def hold_posts(config: MkDocsConfig, is_held: Callable[[Page], bool]) -> None:
             post.file.inclusion = InclusionLevel.NOT_IN_NAV
         return is_draft or is_held(post)
 
-    for blog in _blogs(config):
+    for blog in material_plugins(config, "blog"):
         blog._is_excluded = partial(is_excluded, blog)
 
 
@@ -51,7 +52,7 @@ def mend_excerpts(
     content: Callable[[Page, str], tuple[str, str] | None],
 ) -> None:
     """The blog converts each post again. `content` gives the published HTML instead, if any."""
-    if not (context.get("posts") and (blogs := _blogs(config))):
+    if not (context.get("posts") and (blogs := material_plugins(config, "blog"))):
         return
     separators = [blog.config["post_excerpt_separator"] for blog in blogs]
     posts = [(x, content(x.post, "".join(TITLE.findall(x.content)))) for x in context["posts"]]
@@ -62,10 +63,6 @@ def mend_excerpts(
         start = re.sub(r"(?s)\A\s*<h1\b.*?</h1>", "", start)
         start = re.sub(r"(</?h)([2-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", start)
         excerpt.content = title + _moved(start, excerpt.post, view)
-
-
-def _blogs(config: MkDocsConfig) -> list[Any]:
-    return [x for name, x in config.plugins.items() if re.search(r"\bblog(?: #\d+)?$", name)]
 
 
 def _moved(html: str, post: Page, view: Page) -> str:

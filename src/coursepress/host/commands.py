@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import mkdocs.commands.build
 from mkdocs.config import load_config
@@ -18,7 +17,7 @@ from mkdocs.utils.yaml import yaml_load
 from coursepress.faults import CourseError
 from coursepress.host.plugin import Plugin
 from coursepress.host.settings import faults_located
-from coursepress.host.theme import MATERIAL
+from coursepress.host.theme import material_plugins
 from coursepress.progress import timed
 from coursepress.read import release
 from coursepress.read.settings import fault_in
@@ -67,15 +66,14 @@ def releases(settings: Path) -> dict[str, release.Release]:
     """When each page is published, and its answers, by the page's path."""
     config, plugin = load(settings)
     files, found, faults = get_files(config), {}, []
-    # Material's plugin adds the settings of each folder's .meta.yml.
-    metas: list[Any] = [config.plugins.get(f"{theme}/meta") for theme in MATERIAL]
-    for meta in filter(None, metas):
+    metas = material_plugins(config, "meta")  # they add the settings of each folder's .meta.yml
+    for meta in metas:
         meta.on_files(files, config=config)
     for file in files.documentation_pages():
         path, page = os.path.relpath(file.abs_src_path or ""), Page(None, file, config)
         text = file.content_bytes.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         page.meta = get_data(text)[1]
-        for meta in filter(None, metas):
+        for meta in metas:
             meta.on_page_markdown(text, page=page, config=config, files=files)
         found[path], own = release.read(path, text, page.meta, plugin.config.solutions)
         faults += own

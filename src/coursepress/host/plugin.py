@@ -107,7 +107,7 @@ class Plugin(BasePlugin[Options]):
 
     @event_priority(FIRST)
     def _before_search(self, context: Any, /, *, page: Page, config: Any, **_: Any) -> None:
-        if any(f"{name}/search" in config.plugins for name in theme.MATERIAL):
+        if theme.material_plugins(config, "search"):
             page.content = search.add_results(page.content or "")
 
     @event_priority(LAST)

@@ -1,5 +1,8 @@
 """What the plugin adds to a course's MkDocs settings."""
 
+import re
+from typing import Any
+
 from mkdocs.config.defaults import MkDocsConfig
 
 from coursepress.render.assets import EARLY_SCRIPTS, FOLDER, SCRIPTS, STYLES
@@ -31,6 +34,12 @@ def configure(config: MkDocsConfig) -> None:
         theme["features"] = [*(theme.get("features") or []), "content.code.copy"]
         if theme.get("font") == GOOGLE_FONTS:
             theme["font"] = False
+
+
+def material_plugins(config: MkDocsConfig, name: str) -> list[Any]:
+    """Each instance of one of the theme's plugins. MkDocs calls a second "material/blog #2"."""
+    pattern = rf"({'|'.join(MATERIAL)})/{name}( #\d+)?"
+    return [plugin for key, plugin in config.plugins.items() if re.fullmatch(pattern, key)]
 
 
 def adjust_html(html: str) -> str:
