@@ -101,10 +101,10 @@ def test_the_focus_shows_a_target_on_the_same_page_and_enter_follows_it(visitor,
 
 def test_a_preview_stays_while_it_is_pointed_at(visitor, site):
     page = visitor.open(visitor.serve(site))
+    take_over_clock(page)
     preview = page.get_by_role("tooltip")
     page.locator("a.cp-ref", has_text="Theorem").hover()
     expect(preview).to_be_visible()
-    take_over_clock(page)
     preview.hover()
     page.clock.run_for(1000)
     assert preview.locator("math").is_visible()
