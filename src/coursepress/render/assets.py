@@ -1,13 +1,12 @@
 """The styles, scripts and fonts: the publisher's own, and those of other packages."""
 
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
-from coursepress.render.staging import StagedSite
+from coursepress.render.staging import SiteFolder
 
 
-def _installed(package: str, path: str) -> Path:
+def installed_file(package: str, path: str) -> Path:
     """A file that a package ships, found without importing it."""
     spec = find_spec(package)
     assert spec
@@ -23,18 +22,19 @@ EARLY_SCRIPTS = ["load.js", "iframe-worker.js", "search.js"]  # these run before
 SCRIPTS = ["view.js", "live.js", "enlarge.js", "scroll.js", "unfold.js", "save.js", "displays.js"]
 SCRIPTS += ["practice/storage.js", "practice/quiz.js", "practice/progress.js", "references.js"]
 SCRIPTS += ["tasks/task.js"]
-PLOTLY_JS = _installed("plotly", "package_data/plotly.min.js")
-MATHS_FONT = _installed("ziamath", "fonts/STIXTwoMath-Regular.ttf")
-TEXT_FONTS = _installed("matplotlib", "mpl-data/fonts/ttf")
+PLOTLY_JS = installed_file("plotly", "package_data/plotly.min.js")
+MATHS_FONT = installed_file("ziamath", "fonts/STIXTwoMath-Regular.ttf")
+TEXT_FONTS = installed_file("matplotlib", "mpl-data/fonts/ttf")
 
 
-def write(site: StagedSite, has_live_views: bool) -> None:
-    files = {name: WEB / name for name in STYLES + EARLY_SCRIPTS + SCRIPTS}
-    if has_live_views:
-        files |= {x.name: x for x in (PLOTLY_JS, WEB / "plot.js", WEB / "camera.js")}
-        site.write(f"{FOLDER}/plotly-licence.txt", _plotly_licence())
-    for name, file in files.items():
-        shutil.copyfile(file, site.place(f"{FOLDER}/{name}"))
+def write(site: SiteFolder) -> None:
+    site.copy_into(FOLDER, {name: WEB / name for name in STYLES + EARLY_SCRIPTS + SCRIPTS})
+
+
+def write_plotly(site: SiteFolder) -> None:
+    """What live views need."""
+    site.copy_into(FOLDER, {x.name: x for x in (PLOTLY_JS, WEB / "plot.js", WEB / "camera.js")})
+    site.write(f"{FOLDER}/plotly-licence.txt", _plotly_licence())
 
 
 def _plotly_licence() -> bytes:

@@ -1,17 +1,25 @@
 """The files behind a page's figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from coursepress.document.nodes import EmbeddedCell, Figure, Image, LiveView, Node
 
 
-def shown_in(nodes: Sequence[Node]) -> list[Image | LiveView]:
-    """The figures of cells, and the media in their prose. `nodes` is a whole walk of a tree."""
+def files(nodes: Sequence[Node], stills: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those of cells' figures, and of the media in their prose. `nodes` is a whole walk."""
     figures = [node.content for node in nodes if isinstance(node, Figure)]
-    return [*figures, *(x for node in nodes if isinstance(node, EmbeddedCell) for x in node.files)]
+    media = [x for node in nodes if isinstance(node, EmbeddedCell) for x in node.files]
+    found = {}
+    for shown in figures + media:
+        if isinstance(shown, Image):
+            found[shown.file] = shown.data
+        else:
+            found[shown.file] = stills[shown.file]
+            # Its data is a script, since a page on a disk may not fetch JSON.
+            script = f"document.currentScript.figure={shown.json}"
+            found[shown.file.removesuffix("jpg") + "js"] = script.encode()
+    return found
 
 
-def script_for(view: LiveView) -> tuple[str, bytes]:
-    """A live view's path and data. It is a script, since a page on a disk may not fetch JSON."""
-    script = f"document.currentScript.figure={view.json}"
-    return view.file.removesuffix("jpg") + "js", script.encode()
+def has_live_views(nodes: Sequence[Node]) -> bool:
+    return any(isinstance(x, Figure) and isinstance(x.content, LiveView) for x in nodes)

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from coursepress.faults import CourseError
@@ -51,26 +52,42 @@ def _intact(folder: Path) -> dict[str, Path]:
     return {name: folder / name for name in sizes} if is_whole else {}
 
 
-def fetch(versions: Mapping[str, str], folder: Path, purpose: str) -> None:
-    """Unpack each package as `folder/NAME`, without its dependencies, and run none of its scripts.
+@contextmanager
+def fetched(versions: Mapping[str, str], purpose: str) -> Iterator[Path]:
+    """A temporary folder with each package under its name. No dependency comes, and no script runs.
 
     `purpose` is the subject of a fault, such as "A task's text box".
     """
     if not shutil.which("npm"):
         raise CourseError(f"{purpose} needs npm, once. Install Node.js 26, which includes it.")
     packages = [f"{name}@{version}" for name, version in versions.items()]
-    with tempfile.TemporaryDirectory() as downloads:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
         # By default, npm tries an unreachable registry for more than a minute.
         patience = ["--fetch-retry-mintimeout=1000", "--fetch-retry-maxtimeout=3000"]
-        options = ["--ignore-scripts", "--loglevel=error", f"--pack-destination={downloads}"]
+        options = ["--ignore-scripts", "--loglevel=error", f"--pack-destination={folder}"]
         failure = f"{purpose} needs the network, once, but npm could not fetch its files"
         call(["npm", "pack", *patience, *options, *packages], failure)
         for name, version in versions.items():
-            stem = name.removeprefix("@").replace("/", "-")
-            with tarfile.open(Path(downloads, f"{stem}-{version}.tgz")) as archive:
-                archive.extractall(Path(downloads, stem), filter="data")
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(Path(downloads, stem, "package"), folder / name)
+            stem = f"{flat_name(name)}-{version}"
+            with tarfile.open(folder / f"{stem}.tgz") as archive:
+                archive.extractall(folder / stem, filter="data")
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / stem / "package").rename(folder / name)
+        yield folder
+
+
+def flat_name(package: str) -> str:
+    return package.removeprefix("@").replace("/", "-")
+
+
+def write_licences(versions: Mapping[str, str], packages: Path, folder: Path) -> None:
+    """Join the licences of some fetched packages in `folder/licences.txt`."""
+    texts = [
+        f"{name} {version}\n\n{next((packages / name).glob('LICENSE*')).read_text('utf-8')}"
+        for name, version in versions.items()
+    ]
+    (folder / "licences.txt").write_text("\n\n".join(texts), "utf-8")
 
 
 def call(command: Sequence[str | Path], failure: str) -> None:

@@ -5,11 +5,10 @@ import runpy
 from collections.abc import Callable
 from functools import cache
 from html import escape
-from importlib.util import find_spec
-from pathlib import Path
 
 from coursepress.document.nodes import Printed
 from coursepress.read.words import Words
+from coursepress.render.assets import installed_file
 from coursepress.store.terminal import NOTICE, RESET, Loss, read_notice
 
 type Colour = tuple[int, ...]  # red, green and blue, from 0 to 255
@@ -53,10 +52,7 @@ def _translated(notice: re.Match[str], words: Words) -> str:
 @cache
 def _ansi2html() -> Callable[[str], str]:
     """nbconvert's filter, loaded by itself: importing it would import all of the exporters."""
-    package = find_spec("nbconvert")
-    assert package
-    assert package.origin
-    module = runpy.run_path(str(Path(package.origin).parent / "filters/ansi.py"))
+    module = runpy.run_path(str(installed_file("nbconvert", "filters/ansi.py")))
     convert: Callable[[str], str] = module["ansi2html"]
     return convert
 

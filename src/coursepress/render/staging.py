@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from coursepress.faults import CourseError
@@ -13,15 +14,38 @@ from coursepress.read.settings import fault_in
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
 
 
-class StagedSite:
+class SiteFolder:
+    """A folder that holds a site. Each `name` is a path from its top."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def write(self, name: str, data: bytes) -> None:
+        self._place(name).write_bytes(data)
+
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        for name, data in files.items():
+            self.write(name, data)
+
+    def copy_into(self, folder: str, files: Mapping[str, Path]) -> None:
+        for name, file in files.items():
+            shutil.copyfile(file, self._place(f"{folder}/{name}"))
+
+    def _place(self, name: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+
+class StagedSite(SiteFolder):
     """The folder in which the next site is built. Leaving the `with` block removes it.
 
     The site's own folder is never replaced, since it may be a mount point or mounted elsewhere.
     """
 
     def __init__(self, course: Course, site: Path) -> None:
+        super().__init__(course.cache.with_name("coursepress-site"))
         self.site = site.resolve()
-        self.folder = course.cache.with_name("coursepress-site")
         self._inside = self.site / ".coursepress-next"
         _refuse_to_replace_sources(course, self.site)
 
@@ -36,15 +60,6 @@ class StagedSite:
     def __exit__(self, *_: object) -> None:
         for folder in (self._inside, self.folder):
             shutil.rmtree(folder, ignore_errors=True)
-
-    def place(self, name: str) -> Path:
-        """Where a file of the site goes, in a folder that exists."""
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path
-
-    def write(self, name: str, data: bytes) -> None:
-        self.place(name).write_bytes(data)
 
     def publish(self) -> None:
         """Swap the entries of the two folders. If that fails part of the way, swap them back."""

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coursepress.document.nodes import Image, LiveView, Page
+from coursepress.document.nodes import Page
 from coursepress.document.offers import download_stem
 from coursepress.document.results import Results
 from coursepress.read.course import walk
@@ -65,7 +65,9 @@ class Website:
     def add_language(self, pages: list[Page], settings: Settings) -> Contents:
         """Write all that the pages of one language show or offer, and nothing of any other."""
         results, store, site = self._results, self._store, self._site
-        has_live_views = self._write_figures(pages)
+        nodes = [node for page in pages for node in page.nodes]
+        site.write_all(figures.files(nodes, self.stills.wait()))
+        site.write_all(self._displays.files(pages))
         shared = SharedFiles(results.course, settings, NeedsFinder(results, store, pages))
         labs, downloads = Labs(results, store, settings, shared, pages), {}
         for page in (page for page in pages if page.notebook_of):
@@ -74,7 +76,9 @@ class Website:
                 site.write(download_stem(page, settings) + suffix, data)
         tasks = Tasks(results, pages, with_lab=labs.names)
         tasks.write(site)
-        assets.write(site, has_live_views or tasks.has_pictures)
+        assets.write(site)
+        if figures.has_live_views(nodes) or tasks.has_pictures:
+            assets.write_plotly(site)
         if decks := [page for page in pages if page.has_deck(settings.slides)]:
             from coursepress.render.slides.site import Decks
 
@@ -82,16 +86,6 @@ class Website:
         contents = Contents(pages, settings, self._displays, self._listings, tasks, labs, downloads)
         self._languages.append(contents)
         return contents
-
-    def _write_figures(self, pages: list[Page]) -> bool:
-        """Also the files of displays. Says whether any figure is a live view."""
-        shown = figures.shown_in([node for page in pages for node in page.nodes])
-        views, stills = [x for x in shown if isinstance(x, LiveView)], self.stills.wait()
-        files = {x.file: x.data if isinstance(x, Image) else stills[x.file] for x in shown}
-        files |= dict(map(figures.script_for, views)) | self._displays.files(pages)
-        for name, data in files.items():
-            self._site.write(name, data)
-        return bool(views)
 
     def check(self) -> None:
         """Warn of what the written site lacks."""

@@ -28,7 +28,7 @@ def test_what_is_cached_is_made_again_only_for_other_inputs_or_after_damage():
 def test_missing_npm_is_a_fault_that_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CourseError, match=r"A deck needs npm, once\. Install Node\.js"):
-        npm.fetch({"crelt": "1.0.7"}, tmp_path, "A deck")
+        npm.fetched({"crelt": "1.0.7"}, "A deck").__enter__()
 
 
 def test_a_registry_that_does_not_answer_is_a_fault(tmp_path, monkeypatch):
@@ -38,4 +38,4 @@ def test_a_registry_that_does_not_answer_is_a_fault(tmp_path, monkeypatch):
         for name, value in (settings | {"cache": str(tmp_path), "noproxy": "127.0.0.1"}).items():
             monkeypatch.setenv(f"npm_config_{name}", value)
         with pytest.raises(CourseError, match=r"(?s)A deck needs the network.*ECONNREFUSED"):
-            npm.fetch({"crelt": "1.0.7"}, tmp_path, "A deck")
+            npm.fetched({"crelt": "1.0.7"}, "A deck").__enter__()

@@ -2,7 +2,6 @@
 
 import posixpath
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -23,7 +22,7 @@ from coursepress.store.store import Store
 PACKAGES = {"reveal.js": "6.0.2", "fitty": "2.4.2", "marked": "17.0.5"}
 REVEAL = ["dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js"]
 OWN = ["deck.css", "content.css", "notes.css", "breaks.js", "wide.js", "fit.js", "deck.js"]
-RECIPE = ["render/slides", "render/paper", "web/slides/deck.html"]
+RECIPE = fingerprints.publisher("render/slides", "render/paper", "web/slides/deck.html")
 
 
 class Decks:
@@ -34,13 +33,12 @@ class Decks:
     ) -> None:
         self._store, self._settings = store, settings
         self._listings, self._displays = listings, displays
-        self._recipe = fingerprints.publisher(*RECIPE)
 
     def write(self, pages: list[Page], others: list[Page], site: StagedSite) -> None:
         """Write a deck for each of `pages`. It must not take the address of any of `others`."""
         files = npm.cached("reveal", _fetch, PACKAGES, REVEAL)
-        for name, file in (files | {x: assets.WEB / "slides" / x for x in OWN}).items():
-            shutil.copyfile(file, site.place(f"{assets.FOLDER}/slides/{name}"))
+        files |= {name: assets.WEB / "slides" / name for name in OWN}
+        site.copy_into(f"{assets.FOLDER}/slides", files)
         for page in pages:
             path = deck_file(page)
             self._refuse_clash(page, path, others)
@@ -69,7 +67,7 @@ class Decks:
             return deck.document(page, html, fields).encode()
 
         about = [page.url, page.title, page.slides, repr(page.words)]
-        return self._store.get_or_make("decks", make, self._recipe, html, fields, about)
+        return self._store.get_or_make("decks", make, RECIPE, html, fields, about)
 
     def _refuse_clash(self, page: Page, path: str, others: list[Page]) -> None:
         addresses = (path, path.removesuffix("index.html"))
@@ -81,13 +79,7 @@ class Decks:
 
 
 def _fetch(folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as temporary:
-        packages = Path(temporary)
-        npm.fetch(PACKAGES, packages, "A deck of slides")
+    with npm.fetched(PACKAGES, "A deck of slides") as packages:
         for name in REVEAL:
             shutil.copy(packages / "reveal.js" / name, folder)
-        licences = [
-            f"{name} {version}\n\n{next((packages / name).glob('LICENSE*')).read_text('utf-8')}"
-            for name, version in PACKAGES.items()
-        ]
-        (folder / "licences.txt").write_text("\n\n".join(licences), "utf-8")
+        npm.write_licences(PACKAGES, packages, folder)

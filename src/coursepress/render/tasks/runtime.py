@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from coursepress.faults import CourseError
@@ -46,9 +45,7 @@ def files() -> dict[str, Path]:
 
 
 def _make(folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as temporary:
-        packages = Path(temporary)
-        npm.fetch(PYODIDE | EDITOR, packages, PURPOSE)
+    with npm.fetched(PYODIDE | EDITOR, PURPOSE) as packages:
         _make_python(packages / "pyodide", _fetch_numpy(packages), folder / "python")
         _make_editor(packages, folder / "editor")
 
@@ -71,14 +68,8 @@ def _make_python(pyodide: Path, wheel: Path, folder: Path) -> None:
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
     (folder / "pyodide-lock.json").write_text(json.dumps(lock))
     wheel.rename(pyodide / "numpy.zip")
-    command: list[str | Path] = [
-        "node",
-        HERE / "precompile.mjs",
-        pyodide,
-        HERE / "precompile.py",
-        folder,
-    ]
-    npm.call(command, f"{PURPOSE} needs Node.js 26, once, and Pyodide did not run in this Node.js")
+    failure = f"{PURPOSE} needs Node.js 26, once, and Pyodide did not run in this Node.js"
+    npm.call(["node", HERE / "precompile.mjs", pyodide, HERE / "precompile.py", folder], failure)
     sizes = {path.name: path.stat().st_size for path in sorted(folder.glob("*.[wz]*"))}
     (folder / "sizes.json").write_text(json.dumps(sizes))  # for the progress bar
     shutil.copyfile(WEB / "tasks/licences.txt", folder / "licences.txt")
@@ -87,15 +78,9 @@ def _make_python(pyodide: Path, wheel: Path, folder: Path) -> None:
 def _make_editor(packages: Path, folder: Path) -> None:
     """Each package is one module. With paths for its imports, a browser needs no bundler."""
     folder.mkdir()
-    licences = []
-    for name, version in EDITOR.items():
+    for name in EDITOR:
         entry = json.loads((packages / name / "package.json").read_bytes())["exports"]["import"]
         source = (packages / name / entry).read_text("utf-8")
-        source = PACKAGE_IMPORT.sub(lambda x: f'{x[1]}"./{_module(x[2])}"', source)
-        (folder / _module(name)).write_text(source, "utf-8")
-        licences.append(f"{name} {version}\n\n{(packages / name / 'LICENSE').read_text('utf-8')}")
-    (folder / "licences.txt").write_text("\n\n".join(licences), "utf-8")
-
-
-def _module(package: str) -> str:
-    return package.removeprefix("@").replace("/", "-") + ".js"
+        source = PACKAGE_IMPORT.sub(lambda x: f'{x[1]}"./{npm.flat_name(x[2])}.js"', source)
+        (folder / f"{npm.flat_name(name)}.js").write_text(source, "utf-8")
+    npm.write_licences(EDITOR, packages, folder)

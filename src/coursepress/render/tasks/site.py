@@ -1,7 +1,6 @@
 """Decide which tasks get a text box, and write the files that those need."""
 
 import json
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,8 +62,7 @@ class Tasks:
 
         files = runtime.files() | {name: assets.WEB / "tasks" / name for name in SCRIPTS}
         files["attempt.txt"] = Path(attempt.__file__)  # some servers refuse to send a .py file
-        for name, file in files.items():
-            shutil.copyfile(file, site.place(f"{FOLDER}/{name}"))
+        site.copy_into(FOLDER, files)
         for box in self._boxes.values():
             site.write(f"{FOLDER}/data/{box.file}", box.data)
 
