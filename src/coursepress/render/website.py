@@ -101,7 +101,7 @@ class Website:
         for language in self._languages:
             language.labs.write(site, self._listings)
         if not self._languages[-1].settings.directory_urls:
-            offline.write_scripts(site.folder)
+            offline.write_scripts(site.folder, [x.settings.folder for x in self._languages])
         for printer in printers:
             printer.write()
 
