@@ -9,15 +9,13 @@ import threading
 from collections.abc import Awaitable, Coroutine
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from coursepress.faults import CourseError
 from coursepress.render.assets import MATHS_FONT, WEB
 
 if TYPE_CHECKING:  # importing it takes 60 ms, which stored handouts can spare
     from playwright import async_api
-
-T = TypeVar("T")
 
 PROGRAMS = [
     "chromium-headless-shell",  # it has no windows to set up, so it is the quickest
@@ -44,7 +42,7 @@ FLAGS = [
 ]
 ADVICE = "Install Chromium, Chrome or Edge, or name its program in COURSEPRESS_BROWSER."
 SECONDS_TO_START = 60
-OWN_WORDS = re.compile(r"\[pid=\d+\]\[(?:err|out)\] (.+)")  # in Playwright's log of a launch
+BROWSER_OUTPUT = re.compile(r"\[pid=\d+\]\[(?:err|out)\] (.+)")  # in Playwright's log of a launch
 
 
 class BrowserError(Exception):
@@ -73,7 +71,7 @@ class Browser:
         self._first_page: async_api.Page | None = None
         self.program: str | None = None
 
-    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def submit[T](self, work: Coroutine[Any, Any, T]) -> Future[T]:
         """Start some work on the browser's thread."""
         self._work.append(asyncio.run_coroutine_threadsafe(work, self._loop))
         return self._work[-1]
@@ -86,7 +84,7 @@ class Browser:
         self._launch = self._launch or asyncio.create_task(self._start())
         return await asyncio.shield(self._launch)
 
-    async def within(self, seconds: float, work: Awaitable[T]) -> T:
+    async def within[T](self, seconds: float, work: Awaitable[T]) -> T:
         """Wait for some work. Playwright alone may wait for ever if the browser dies."""
         from playwright.async_api import Error
 
@@ -97,7 +95,7 @@ class Browser:
                 return task.result()
             raise BrowserError("it ended" if ended.done() else f"no answer in {seconds:g} s")
         except Error as error:
-            said = list(dict.fromkeys(OWN_WORDS.findall(error.message)))[-3:]
+            said = list(dict.fromkeys(BROWSER_OUTPUT.findall(error.message)))[-3:]
             raise BrowserError(" ".join(said) or error.message.partition("\n")[0]) from None
         finally:
             task.cancel()
@@ -111,13 +109,13 @@ class Browser:
         for self.program in programs():
             self._ended = asyncio.Event()
             try:
-                return await self.within(SECONDS_TO_START, self._try(self._driver))
+                return await self.within(SECONDS_TO_START, self._launch_and_test(self._driver))
             except BrowserError as error:
                 failures += [f"{self.program}: {error}"] if self.program else []
         causes = "; ".join(failures).rstrip(".") or "none was found"
         raise CourseError(f"The browser did not start: {causes}. {ADVICE}")
 
-    async def _try(self, driver: async_api.Playwright) -> async_api.Browser:
+    async def _launch_and_test(self, driver: async_api.Playwright) -> async_api.Browser:
         browser = await driver.chromium.launch(executable_path=self.program, args=FLAGS)
         ended = self._ended
         browser.on("disconnected", lambda _: ended.set())

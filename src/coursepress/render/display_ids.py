@@ -26,7 +26,7 @@ class UniqueIds:
     def add(self, html: str) -> None:
         """Take the next display, which `renamed` then serves."""
         self._suffixes = {}
-        for old in dict.fromkeys(ID.findall(html) if "id=" in html else ()):
+        for old in dict.fromkeys(ID.findall(html)):
             names = (f"{old}_{n}" for n in itertools.count(2))
             new = next(x for x in itertools.chain([old], names) if x not in self._taken)
             self._taken.add(new)

@@ -17,7 +17,8 @@ from coursepress.render import hosts, libraries
 from coursepress.render.assets import FOLDER
 from coursepress.render.background import Background
 from coursepress.render.display_ids import UniqueIds
-from coursepress.render.display_plans import DIAGRAM, LONGEST, Plan, Planner
+from coursepress.render.display_plans import DIAGRAM, MOST_CHARACTERS, Plan, Planner
+from coursepress.render.html import action_button
 from coursepress.render.staging import StagedSite
 from coursepress.render.trials import Trials
 from coursepress.store.fingerprints import digest
@@ -33,22 +34,21 @@ class Displays:
 
     def files(self, pages: list[Page]) -> dict[str, bytes]:
         """The files that these pages' displays need. This is the step that warns."""
-        for page in pages:
+        for page in pages:  # first, so that the trials run side by side
             for display in page.find_all(Display):
                 self._planner.start(display)
         files: dict[str, bytes] = {}
         for page in pages:
             for display, plan in self._planned(page):
-                for path, data in (_files(plan) | plan.beside).items():
+                for path, data in (_files(plan) | plan.to_publish).items():
                     if files.setdefault(path, data) != data:
                         clash = f"this display's file would be {path}, and so is another's"
                         progress.warn(Fault(*display.place, f"{clash}. Rename it."))
-                for fault in [
-                    *display.warnings,
-                    *(Fault(*display.place, x) for x in _losses(plan)),
-                ]:
+                for fault in display.warnings:
                     progress.warn(fault)
-                for address in plan.found.own:
+                if loss := _loss(plan):
+                    progress.warn(Fault(*display.place, loss))
+                for address in plan.found.missing:
                     fault = Fault(*display.place, f"this display loads {address}")
                     self._wanted.append((page, address, fault))
         return files
@@ -66,16 +66,16 @@ class Displays:
             progress.warn(replace(fault, message=f"{fault.message}, {advice}"))
 
     def on_screen(self, page: Page) -> Page:
-        return self._shown(page, _on_screen)
+        return self._with_stand_ins(page, _on_screen)
 
     def on_paper(self, chapters: list[Page]) -> list[Page]:
-        return [self._shown(page, _on_paper) for page in chapters]
+        return [self._with_stand_ins(page, _on_paper) for page in chapters]
 
     def _planned(self, page: Page) -> Iterator[tuple[Display, Plan]]:
         displays = page.find_all(Display)
         return zip(displays, self._planner.plans(displays, page), strict=True)
 
-    def _shown(self, page: Page, stand_in: Callable[[Plan, Page], str | None]) -> Page:
+    def _with_stand_ins(self, page: Page, stand_in: Callable[[Plan, Page], str | None]) -> Page:
         if not page.find_all(Display):
             return page
         planned, ids = self._planned(page), UniqueIds()
@@ -89,13 +89,15 @@ class Displays:
                 solutions = [Solution("", "") for x in walk([node]) if isinstance(x, Solution)]
                 return replace(node, children=[html, *solutions])
             ids.add(plan.source)
-            children = _changed(node.children, lambda x: hosts.placed(ids.renamed(x), node.place))
+            children = _with_html_changed(
+                node.children, lambda x: hosts.with_cell_marked(ids.renamed(x), node.place)
+            )
             return replace(node, children=children)
 
         return replace(page, body=transform(page.body, show))
 
 
-def _changed(nodes: Sequence[Node], change: Callable[[str], str]) -> list[Node]:
+def _with_html_changed(nodes: Sequence[Node], change: Callable[[str], str]) -> list[Node]:
     def changed(node: Node) -> Node:
         if isinstance(node, Element):
             return replace(node, opening=change(node.opening))
@@ -104,16 +106,16 @@ def _changed(nodes: Sequence[Node], change: Callable[[str], str]) -> list[Node]:
     return transform(nodes, changed)
 
 
-def _losses(plan: Plan) -> Iterator[str]:
+def _loss(plan: Plan) -> str | None:
+    """Why a display cannot be shown as its author meant."""
     found, what = plan.found, "this diagram" if plan.is_diagram else "this display"
     if found.remote:
         advice = libraries.advice(found.remote, plan.source)
-        yield f"{what} needs {found.remote[0][:200]}, so a notice takes its place. {advice}"
-    elif plan.has_failed:
+        return f"{what} needs {found.remote[0][:200]}, so a notice takes its place. {advice}"
+    if plan.has_failed:
         error = " ".join(found.errors[0].split())[:300]
-        yield f"{what} fails in the browser, and is not printed: {error}"
-    elif found.no_browser:
-        yield f"{what} could not be tried. {found.no_browser}"
+        return f"{what} fails in the browser, and is not printed: {error}"
+    return f"{what} could not be tried. {found.no_browser}" if found.no_browser else None
 
 
 def _script(plan: Plan) -> tuple[str, bytes] | None:
@@ -148,23 +150,25 @@ def _on_screen(plan: Plan, page: Page) -> str | None:
     if plan.found.remote:
         names = ", ".join(dict.fromkeys(urlsplit(x).hostname or x for x in plan.found.remote))
         words = page.words("This needs another website: {hosts}.", hosts=names)
-        return _notice(words, source, _button(page.words("Load it")))
+        return _notice(words, source, action_button(page.words("Load it")))
     if plan.still:
-        return _still(plan, page, source, _button(page.words("Explore")))
-    if plan.found.no_browser or plan.found.own:
+        return _still(plan, page, source, action_button(page.words("Explore")))
+    if plan.found.no_browser or plan.found.missing:
         words = page.words("This is loaded when you ask for it.")
-        return _notice(words, source, _button(page.words("Load it")))
+        return _notice(words, source, action_button(page.words("Load it")))
     return ""  # it shows nothing, as one that only loads a library
 
 
 def _on_paper(plan: Plan, page: Page) -> str | None:
-    if not plan.runs and len(plan.source) <= LONGEST:
+    if not plan.is_active and len(plan.source) <= MOST_CHARACTERS:
         return None
     if plan.has_failed and not plan.found.remote:
         return _notice(page.words("This could not be drawn."))
-    if plan.found.remote or plan.found.own:
+    if plan.found.remote or plan.found.missing:
         return _notice(page.words("This cannot be shown on paper. See the website."))
-    return _still(plan, page) if plan.still else "" if plan.is_framed else None
+    if plan.still:
+        return _still(plan, page)
+    return "" if plan.is_framed else None
 
 
 def _still(plan: Plan, page: Page, attributes: str = "", button: str = "") -> str:
@@ -180,7 +184,3 @@ def _still(plan: Plan, page: Page, attributes: str = "", button: str = "") -> st
 
 def _notice(words: str, attributes: str = "", button: str = "") -> str:
     return f'<p class="cp-notice"{attributes}>{escape(words)}{button}</p>'
-
-
-def _button(label: str) -> str:
-    return f'<button type="button" class="cp-action">{escape(label)}</button>'

@@ -3,7 +3,6 @@
 import json
 import posixpath
 import re
-from functools import cache
 
 import markdown
 
@@ -20,7 +19,7 @@ from coursepress.render.sharing import Bundle, SharedFiles, zipped
 from coursepress.store.store import Store
 
 MOST_NAMED = 12
-TO_SAY = """
+PRINT_IN_SCRIPT = """
 # %%
 import sys
 
@@ -39,8 +38,8 @@ class Downloads:
         cells = cells_of(page)
         code = page.find_all(CodeCell)
         shown = {example.code[x.index].line: x.index for x in code if x.shows_output}
-        needs = shared.needs.of(example.name, cells)
-        for line, variable, maker in needs.names:
+        needs = shared.needs.find(example.name, cells)
+        for line, variable, maker in needs.lacking_names:
             message = (
                 f'this cell fails in a lab or a download, since "{variable}" comes from the cell '
                 f"at line {maker}, which is not there. Publish that cell, or hold back both."
@@ -49,11 +48,11 @@ class Downloads:
         bundle = shared.bundle({example.path: needs})
         required = requirements(results.course.root, store, needs.libraries)
         note = _note(page, example, required, bundle, repo_url)
-        self.note_as_html = _as_html(note)
+        self.note_as_html = markdown.markdown(note)
 
         self.files = {".zip": zipped(bundle.files)} if bundle.files else {}
-        first = notebook.file_name_for(cells, example.name)
-        self.files[".ipynb"] = notebook.executed(store, note, first, cells, shown, run)
+        setup = notebook.code_to_set_file(cells, example.name)
+        self.files[".ipynb"] = notebook.executed(store, note, setup, cells, shown, run)
         source = example.text if cells == example.cells and _has_only_cells(example) else cells
         self.files[".py"] = notebook.script(store, note, source)
         if page.find_all(Figure):
@@ -61,12 +60,8 @@ class Downloads:
                 "A script shows a figure only where it calls show(). To see all, open {file}.",
                 file=f"{posixpath.basename(example.name)}.ipynb",
             )
-            self.files[".py"] += f"\n{TO_SAY.format(json.dumps(why, ensure_ascii=False))}".encode()
-
-
-@cache
-def _as_html(note: str) -> str:
-    return markdown.markdown(note)
+            last_cell = PRINT_IN_SCRIPT.format(json.dumps(why, ensure_ascii=False))
+            self.files[".py"] += f"\n{last_cell}".encode()
 
 
 def _has_only_cells(example: Example) -> bool:

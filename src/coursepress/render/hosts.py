@@ -16,7 +16,7 @@ REMOTE = re.compile(
 PLACE = re.compile(r"\sdata-cp-cell=([^\s>]+)")
 
 
-def placed(html: str, place: tuple[str, int]) -> str:
+def with_cell_marked(html: str, place: tuple[str, int]) -> str:
     """Some HTML of a cell, marked so that a warning about it can name the cell."""
     # Without quotation marks, since the tag may stand in a script's string.
     mark = f" data-cp-cell={quote(place[0])}:{place[1]}"

@@ -103,7 +103,9 @@ class HtmlRenderer:
             kind += " cp-plotly" + " cp-3d" * view.is_3d
             action = escape(words("Turn in 3D") if view.is_3d else words("Explore"))
             labels = [label or words("Apply") for label in view.buttons]
-            controls = "".join([*(_slider(x, words) for x in view.sliders), *map(_button, labels)])
+            controls = "".join(
+                [*(_slider(x, words) for x in view.sliders), *map(action_button, labels)]
+            )
             picture = (
                 f'<div class="cp-frame" style="aspect-ratio:{view.size[0]}/{view.size[1]}">'
                 f'{picture}<button type="button" class="cp-wake">{action}</button></div>'
@@ -164,5 +166,5 @@ def _slider(slider: nodes.Slider, words: Words) -> str:
     )
 
 
-def _button(label: str) -> str:
+def action_button(label: str) -> str:
     return f'<button type="button" class="cp-action">{escape(label)}</button>'

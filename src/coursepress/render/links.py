@@ -40,27 +40,23 @@ def to_downloads(page: Page, suffixes: list[str]) -> list[str]:
 
 
 def to_notebooks(page: Page, settings: Settings) -> list[str]:
-    folder, index = f"{page.root}{settings.folder}notebooks", "index.html"
+    folder = f"{page.root}{settings.folder}notebooks"
+    index = "" if settings.directory_urls else "index.html"
     links = []
     for name in page.examples:
         label = page.words("Notebook") + f": {name}" * (len(page.examples) > 1)
-        links.append(
-            link(f"{folder}/{name}/{index * (not settings.directory_urls)}", label, "notebook")
-        )
+        links.append(link(f"{folder}/{name}/{index}", label, "notebook"))
     return links
 
 
 def to_lessons(notebook: Page, pages: list[Page]) -> list[str]:
     """The way back from a notebook page to each page that embeds its example."""
-    lessons = [x for x in pages if not x.notebook_of and notebook.notebook_of in x.examples]
-    return [
-        link(
-            notebook.root + unquote(x.url),
-            notebook.words("Lesson: {title}", title=x.title),
-            "lesson",
-        )
-        for x in lessons
-    ]
+    links = []
+    for page in pages:
+        if not page.notebook_of and notebook.notebook_of in page.examples:
+            label = notebook.words("Lesson: {title}", title=page.title)
+            links.append(link(notebook.root + unquote(page.url), label, "lesson"))
+    return links
 
 
 def to_handouts(page: Page, name: str, has_solutions: bool) -> list[str]:
@@ -80,7 +76,8 @@ def to_deck(page: Page, lesson: Page, settings: Settings) -> list[str]:
 
 def release_note(page: Page, settings: Settings) -> str:
     """Tells students when the answers come, and the teacher what students do not see yet."""
-    words, (day, answers), notes = page.words, vars(page.release).values(), []
+    words, notes = page.words, []
+    day, answers = page.release.page, page.release.answers
     if settings.shows_all and day > settings.today:
         until = words("This page is held back until {day}.", day=day)
         notes.append(words("This page is held back.") if day == NEVER else until)

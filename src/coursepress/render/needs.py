@@ -33,7 +33,7 @@ class Needs:
     libraries: list[str]  # top-level modules
     files: list[str]
     folders: list[str]  # those that they write into, and do not make
-    names: list[tuple[int, str, int]]  # a cell's line, a name that it lacks, the line of its maker
+    lacking_names: list[tuple[int, str, int]]  # a cell's line, the name, the line that makes it
 
 
 def cells_of(page: Page) -> list[Cell]:
@@ -56,22 +56,25 @@ class NeedsFinder:
     def only_for_withheld(self) -> set[str]:
         """The files that some example uses, but no cell that students get."""
         used = {path for run in self._results.runs.values() for path in _read_by(run)}
-        return used.difference(*(self.of(*x).files for x in self.for_students.items()))
+        return used.difference(*(self.find(*x).files for x in self.for_students.items()))
 
-    def of(self, name: str, cells: Sequence[Cell]) -> Needs:
+    def find(self, name: str, cells: Sequence[Cell]) -> Needs:
         example, run = self._results.find(name)
-        others = [self.examples[x] for x in _read_by(run) if x in self.examples]
+        others = self._examples_read_by(run)
         code = [x for x in cells if x.is_code]
         inputs: list[object] = [example.path, [(x.line, x.source) for x in code], run.openings]
         inputs += [run.dependencies.read, list(run.dependencies.written)]
         inputs += [[x.text, repr(self.for_students.get(x.name))] for x in [example, *others]]
 
         def make() -> bytes:
-            return json.dumps(vars(self._find(name, code))).encode()
+            return json.dumps(vars(self._work_out(name, code))).encode()
 
         return Needs(**json.loads(self._store.get_or_make("needs", make, RECIPE, *inputs)))
 
-    def _find(self, name: str, cells: list[Cell]) -> Needs:
+    def _examples_read_by(self, run: Run) -> list[Example]:
+        return [self.examples[x] for x in _read_by(run) if x in self.examples]
+
+    def _work_out(self, name: str, cells: list[Cell]) -> Needs:
         (example, run), root = self._results.find(name), self._results.course.root
         path, sources = search_path(root, (root / example.path).parent), [x.source for x in cells]
         whole = Imports().follow((x.source for x in example.code), path)
@@ -111,7 +114,7 @@ class NeedsFinder:
         held = {
             (example.path, n) for n, (_, is_held) in enumerate(_lines(example, cells)) if is_held
         }
-        for other in (self.examples[x] for x in _read_by(run) if x in self.examples):
+        for other in self._examples_read_by(run):
             lines = _lines(other, self.for_students.get(other.name, []))
             held |= {(other.path, n) for n, is_held in lines if is_held and other is not example}
         return {
@@ -124,7 +127,7 @@ class NeedsFinder:
 
 
 def _read_by(run: Run) -> list[str]:
-    """Of the machine's own files, a reader needs only modules."""
+    """The files that a run read. Of those at an absolute path, only Python modules count."""
     read = [path for path, state in run.dependencies.read.items() if state != fingerprints.ABSENT]
     return sorted(x for x in read if x[0] not in "/~" or x.endswith(".py"))
 
@@ -139,6 +142,7 @@ def _lines(example: Example, cells: list[Cell]) -> Iterator[tuple[int, bool]]:
 
 
 def _endings(path: str) -> set[str]:
+    """For a/b/c, those are a/b/c, b/c and c."""
     parts = path.split("/")
     return {"/".join(parts[n:]) for n in range(len(parts))}
 

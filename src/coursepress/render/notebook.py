@@ -17,7 +17,7 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 RECIPE = fingerprints.publisher("render/notebook.py")
 
 
-def file_name_for(cells: list[Cell], example: str) -> list[str]:
+def code_to_set_file(cells: list[Cell], example: str) -> list[str]:
     """The code that gives a notebook the `__file__` that a script has, if these cells use it."""
     name = f"{posixpath.basename(example)}.ipynb"
     is_used = any(cell.is_code and "__file__" in cell.source for cell in cells)

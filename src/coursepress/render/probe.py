@@ -47,7 +47,7 @@ class _Visit:
     def __init__(self, document: str, files: Mapping[str, bytes]) -> None:
         self._document, self._files = document, files
         self._remote: set[str] = set()
-        self._own: set[str] = set()
+        self._missing: set[str] = set()
         self._errors: list[str] = []
 
     async def make(self, chromium: async_api.Browser, wants_still: bool) -> tuple[Findings, bytes]:
@@ -68,7 +68,8 @@ class _Visit:
             still, size = b"", (0, 0)
             if (wants_still or draws_late) and not (self._remote or self._errors):
                 still, size = _cropped(await _screenshot(page))
-            return Findings(sorted(self._remote), sorted(self._own), self._errors[:20], size), still
+            found = Findings(sorted(self._remote), sorted(self._missing), self._errors[:20], size)
+            return found, still
 
     async def _answer(self, route: async_api.Route) -> None:
         request = route.request
@@ -84,13 +85,11 @@ class _Visit:
             kind = mimetypes.guess_type(name)[0]
             return await route.fulfill(body=self._files[name], content_type=kind)
         is_in_frame = request.is_navigation_request() or request.frame.parent_frame
+        is_media = request.resource_type in ("image", "media")  # left to document/media.py
         if published:
             self._errors.append(f"the site has no copy of {name.removeprefix(FOLDER + '/')}")
-        elif is_in_frame or request.resource_type not in (
-            "image",
-            "media",
-        ):  # see document/media.py
-            self._own.add(name)
+        elif is_in_frame or not is_media:
+            self._missing.add(name)
         return await route.abort()
 
     def _logged(self, message: async_api.ConsoleMessage) -> None:

@@ -27,17 +27,17 @@ class QuizIds:
         self._seen: Counter[str] = Counter()
 
     def next(self, quiz: Quiz) -> str:
-        question, choices, _ = _parts(quiz)
-        parts = [self._page, _gist(question)]
-        parts += [f"{choice.is_right} {_gist(_label(choice))}" for choice in choices]
+        question, choices, _ = split(quiz)
+        parts = [self._page, _lasting_text(question)]
+        parts += [f"{choice.is_right} {_lasting_text(label_of(choice))}" for choice in choices]
         name = "quiz:" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
         self._seen[name] += 1
         return name if self._seen[name] == 1 else f"{name}-{self._seen[name]}"
 
 
-def _name_of(choice: Choice) -> str:
+def _aria_label(choice: Choice) -> str:
     """MathML gives a label no words, so a choice that is only a formula needs a name."""
-    parts = [x for x in _label(choice) if not isinstance(x, str) or TAG.sub("", x).strip()]
+    parts = [x for x in label_of(choice) if not isinstance(x, str) or TAG.sub("", x).strip()]
     formulas = [x.text for x in parts if isinstance(x, nodes.Formula)]
     return f' aria-label="{escape(" ".join(formulas))}"' * (len(formulas) == len(parts) > 0)
 
@@ -53,16 +53,16 @@ def interactive(
 
     `hide` keeps HTML from the search index, which gets only the question and the choices.
     """
-    question, choices, rest = _parts(quiz)
+    question, choices, rest = split(quiz)
     name, opening = ids.next(quiz), quiz.opening
     kind = "checkbox" if quiz.has_several_right else "radio"
     rows = []
     for choice in choices:
         right = " data-right" * bool(choice.is_right)
-        field = f'<input type="{kind}" name="choice"{right}{_name_of(choice)}>'
-        label = f"<label>{field}<span>{render(_label(choice)).strip()}</span></label>"
+        field = f'<input type="{kind}" name="choice"{right}{_aria_label(choice)}>'
+        label = f"<label>{field}<span>{render(label_of(choice)).strip()}</span></label>"
         if choice.is_right is not None:
-            verdict = f'<p class="cp-verdict">{_verdict(choice, words)}</p>'
+            verdict = f'<p class="cp-verdict">{verdict_on(choice, words)}</p>'
             feedback = verdict + render(_reason(choice))
             label += hide(f'<div class="cp-feedback" hidden>{feedback}</div>', " ")
         rows.append(choice.opening + label + choice.closing)
@@ -76,28 +76,28 @@ def interactive(
     description = escape(" ".join(unescape(re.sub("<[^>]*>", "", asked)).split()))
     return (
         f'{opening}{asked}<form autocomplete="off"><fieldset aria-description="{description}">'
-        f"<legend>{hide(_instruction(quiz, words), ' ')}</legend>{' '.join(rows)}</fieldset>"
+        f"<legend>{hide(instruction_for(quiz, words), ' ')}</legend>{' '.join(rows)}</fieldset>"
         f'<div class="cp-quiz-end">{hide(footer, " ")}</div></form>{render(rest)}{quiz.closing}'
     )
 
 
 def static(quiz: Quiz, render: Render, words: Words) -> str:
     """The quiz for paper or a notebook, with any key and reasons. It needs no CSS."""
-    question, choices, rest = _parts(quiz)
+    question, choices, rest = split(quiz)
     rows = []
     for choice in choices:
         box = ("□■" if quiz.has_several_right else "○●")[bool(choice.is_right)]
-        text = f'<p><span class="cp-box">{box}</span> {render(_label(choice)).strip()}'
-        text += f" <b>{_verdict(choice, words)}</b></p>" if choice.is_right else "</p>"
+        text = f'<p><span class="cp-box">{box}</span> {render(label_of(choice)).strip()}'
+        text += f" <b>{verdict_on(choice, words)}</b></p>" if choice.is_right else "</p>"
         if reason := render(_reason(choice)):
             text += f'<blockquote class="cp-reason">{reason}</blockquote>'
         rows.append(choice.opening + text + choice.closing)
-    instruction = f'<p class="cp-instruction"><i>{_instruction(quiz, words)}</i></p>'
+    instruction = f'<p class="cp-instruction"><i>{instruction_for(quiz, words)}</i></p>'
     content = [render(question), instruction, *rows, render(rest)]
     return quiz.opening + "".join(content) + quiz.closing
 
 
-def _parts(quiz: Quiz) -> tuple[Sequence[Node], list[Choice], list[Node]]:
+def split(quiz: Quiz) -> tuple[Sequence[Node], list[Choice], list[Node]]:
     """The title and question, the choices, and whatever follows them, such as a hint."""
     content = quiz.children
     choices = [x for x in content if isinstance(x, Choice)]
@@ -105,7 +105,7 @@ def _parts(quiz: Quiz) -> tuple[Sequence[Node], list[Choice], list[Node]]:
     return content[:first], choices, [x for x in content[first:] if not isinstance(x, Choice)]
 
 
-def _label(choice: Choice) -> list[Node]:
+def label_of(choice: Choice) -> list[Node]:
     return [x for x in choice.children if not isinstance(x, Reason)]
 
 
@@ -113,17 +113,17 @@ def _reason(choice: Choice) -> list[Node]:
     return [node for x in choice.children if isinstance(x, Reason) for node in x.children]
 
 
-def _instruction(quiz: Quiz, words: Words) -> str:
+def instruction_for(quiz: Quiz, words: Words) -> str:
     if quiz.has_several_right:
         return escape(words("Choose all that are right."))
     return escape(words("Choose one."))
 
 
-def _verdict(choice: Choice, words: Words) -> str:
+def verdict_on(choice: Choice, words: Words) -> str:
     return escape(words("Right.") if choice.is_right else words("Wrong."))
 
 
-def _gist(content: Sequence[Node]) -> str:
+def _lasting_text(content: Sequence[Node]) -> str:
     """What some nodes say, without the markup and numbers that an edit elsewhere can change."""
     parts, is_in_citation = [], False
     for node in walk(content):

@@ -27,7 +27,7 @@ RECIPE = fingerprints.publisher("render/sharing.py")
 
 @dataclass(frozen=True)
 class Bundle:
-    """What some examples need, in one folder. That stands for the course's folder `top`."""
+    """The files that some examples need, each at its path from the course's folder `top`."""
 
     top: str
     files: dict[str, bytes]  # the name of an empty folder ends with a slash

@@ -14,13 +14,15 @@ from coursepress.store.store import Store
 if TYPE_CHECKING:
     from coursepress.render.probe import Probe
 
+RECIPE = fingerprints.publisher("render/probe.py", "render/trials.py", "web/display/probe.js")
+
 
 @dataclass(frozen=True)
 class Findings:
     """What a display did with no network."""
 
     remote: list[str] = field(default_factory=list)  # the addresses on other hosts that it wanted
-    own: list[str] = field(default_factory=list)  # those on the site, from its page
+    missing: list[str] = field(default_factory=list)  # those on the site that it was not given
     errors: list[str] = field(default_factory=list)
     size: tuple[int, int] = (0, 0)  # of its still
     no_browser: str = ""  # why it could not be tried
@@ -35,10 +37,6 @@ class Trials:
         self._running: dict[str, Future[tuple[Findings, bytes]]] = {}
 
     @cached_property
-    def _recipe(self) -> str:
-        return fingerprints.publisher("render/probe.py", "render/trials.py", "web/display/probe.js")
-
-    @cached_property
     def _probe(self) -> Probe:
         from coursepress.render.probe import Probe  # with asyncio and Pillow
 
@@ -46,7 +44,7 @@ class Trials:
 
     def request(self, document: str, files: Mapping[str, bytes], wants_still: bool) -> str:
         """Start a trial, unless it is stored, and give its key."""
-        key = self._store.key(self._recipe, document, wants_still, [*files], *files.values())
+        key = self._store.key(RECIPE, document, wants_still, [*files], *files.values())
         if key in self._known or key in self._running:
             return key
         found, still = self._store.get_json("trials", key), self._store.get("displays", key)

@@ -27,7 +27,7 @@ from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
 if TYPE_CHECKING:
-    from coursepress.render.paper.handouts import Printer
+    from coursepress.render.paper.handouts import Handouts
 
 
 class Website:
@@ -95,18 +95,18 @@ class Website:
     def finish(self) -> None:
         """Add the maths font, and what is made from the written site."""
         site, pages = self._site, [page for x in self._languages for page in x.pages]
-        printers = [self._start_printing(x) for x in self._languages if x.chapters]
+        printing = [self._start_printing(x) for x in self._languages if x.chapters]
         if maths := font.maths_in([node for page in pages for node in page.nodes]):
             site.write(f"{assets.FOLDER}/maths.woff", font.subset(self._store, maths))
         for language in self._languages:
             language.labs.write(site, self._listings)
         if not self._languages[-1].settings.directory_urls:
             offline.write_scripts(site.folder, [x.settings.folder for x in self._languages])
-        for printer in printers:
-            printer.write()
+        for handouts in printing:
+            handouts.write()
 
-    def _start_printing(self, language: Contents) -> Printer:
-        from coursepress.render.paper.handouts import Printer  # with lxml and segno
+    def _start_printing(self, language: Contents) -> Handouts:
+        from coursepress.render.paper.handouts import Handouts  # with lxml and segno
 
         pages, browser = self._displays.on_paper(language.chapters), self._background.browser
-        return Printer(self._site, pages, self._store, language.settings, self._listings, browser)
+        return Handouts(self._site, pages, self._store, language.settings, self._listings, browser)

@@ -16,6 +16,6 @@ def test_each_address_is_a_warning_where_it_comes_from(new_course):
 
 
 def test_an_image_that_a_cell_displays_is_a_warning_at_the_cell(caplog):
-    html = hosts.placed('<img src="//example.org/y.png">', ("examples/é a.py", 4))
+    html = hosts.with_cell_marked('<img src="//example.org/y.png">', ("examples/é a.py", 4))
     hosts.OtherHosts().check("docs/b.md", html, html)
     assert caplog.messages[0].startswith("examples/é a.py:4: //example.org/y.png needs")

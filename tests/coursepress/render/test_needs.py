@@ -64,9 +64,9 @@ def test_a_file_is_needed_only_if_published_code_opens_it_or_names_it(new_course
         {"examples/a.py": f"    # %% [markdown]\n    # New prose moves the code.{READER}"}
     )
     finder, students, whole = finder_for(scratch, run)
-    assert "../outside.txt" in finder.of("a", students).files  # so that readers are told to get it
+    assert "../outside.txt" in finder.find("a", students).files  # so readers are told to get it
     for cells, expected in [(students, PUBLISHED), (whole, PUBLISHED | HELD - {"other"})]:
-        data = {x for x in finder.of("a", cells).files if x.startswith("data/")}
+        data = {x for x in finder.find("a", cells).files if x.startswith("data/")}
         assert data == {f"data/{name}.csv" for name in expected}
 
 
@@ -95,5 +95,5 @@ def test_a_cell_that_needs_a_withheld_name_is_found(new_course, above, held, bel
     code = f"{above or 'pass'}\n# %% tags=['solution']\n{held}\n# %%\n{below}"
     scratch = new_course({"examples/a.py": code})
     finder, students, whole = finder_for(scratch, Run([], {}, 0, [], Dependencies()))
-    assert finder.of("a", whole).names == []
-    assert finder.of("a", students).names == [[5, "n", 3]] * is_lacking
+    assert finder.find("a", whole).lacking_names == []
+    assert finder.find("a", students).lacking_names == [[5, "n", 3]] * is_lacking

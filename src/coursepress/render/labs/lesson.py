@@ -40,7 +40,9 @@ class LabRenderer(HtmlRenderer):
         self._index = {step.cell.line: index for index, step in enumerate(steps)}
         places = [x for x in embedded(page, example) if x.cell.line in self._index]
         self._live = set(map(id, _in_order(places)))
-        self._placed, self._last, self._source = 0, 0, ""
+        self._placed = 0  # how many steps have their marks
+        self._last_line = 0  # of the last cell, unless that was only quoted
+        self._source = ""  # of the cell that is being quoted
 
     def lesson(self, introduction: str) -> str:
         html = self.body() + self._marks(len(self._steps))
@@ -74,11 +76,11 @@ class LabRenderer(HtmlRenderer):
         return f"<p>{self.image(figure)}</p>{self._caption(figure)}"
 
     def _embedded(self, node: EmbeddedCell) -> str:
-        is_repeat = (node.example, node.cell.line) == (self._example, self._last)
+        is_repeat = (node.example, node.cell.line) == (self._example, self._last_line)
         if id(node) not in self._live and not is_repeat:
-            self._source, self._last = node.cell.source, 0
+            self._source, self._last_line = node.cell.source, 0
             return self.render(node.children)
-        self._last = node.cell.line
+        self._last_line = node.cell.line
         end = self._index[node.cell.line] + 1
         while end < len(self._steps) and self._steps[end].is_check:
             end += 1
@@ -114,7 +116,7 @@ def _mark(index: int) -> str:
 
 
 def _in_order(places: list[EmbeddedCell]) -> list[EmbeddedCell]:
-    """As many places as follow the order of their cells, and before all else those of tasks."""
+    """The longest chain of places whose cells are in order. One task outweighs all other cells."""
     chains: list[tuple[int, list[EmbeddedCell]]] = [(0, [])]
     for place in places:
         before = (x for x in chains if not x[1] or x[1][-1].cell.line < place.cell.line)

@@ -4,6 +4,7 @@ import base64
 import json
 import mimetypes
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import Path
@@ -17,6 +18,7 @@ from coursepress.render.assets import WEB
 from coursepress.render.labs import lesson
 from coursepress.render.labs.steps import Step
 from coursepress.render.listings import Listings
+from coursepress.render.needs import Needs
 from coursepress.store import fingerprints
 from coursepress.store.store import Store
 
@@ -26,11 +28,12 @@ RECIPE = fingerprints.publisher("render/labs", "render/notebook.py")
 
 @dataclass(frozen=True)
 class LabNotebook:
-    """`page` has no answers."""
+    """What one notebook of a lab is made from. `page` has no answers."""
 
     page: Page
     example: str
     steps: list[Step]
+    needs: Needs
     requirements: list[str]
 
     def write(
@@ -42,37 +45,40 @@ class LabNotebook:
         html = renderer.lesson(_introduction(page, site_url))
         images = _images(html, page, site, site_url)
         setup = [*setup, *_checks(page.words) * any(step.magic for step in self.steps)]
-        setup += notebook.file_name_for([x.cell for x in self.steps], self.example)
+        setup += notebook.code_to_set_file([x.cell for x in self.steps], self.example)
         places = lesson.embedded(page, self.example)
         opened = sorted({x.cell.line for x in places if lesson.shows_code(x)})
 
         def make() -> bytes:
             from coursepress.render.labs import prose  # 0.1 s, for Beautiful Soup
 
-            cells, folded = [], set()
-            for part in prose.cells(html, page, site_url, images):
-                if isinstance(part, str):
-                    cells.append(Cell(part, 0, is_code=False))
-                elif part != lesson.SETUP:
-                    step = self.steps[part]
-                    first = step.magic
-                    if step.cell.line not in opened and not first.startswith("%%task"):
-                        folded.add(len(cells))
-                        if not first and not step.cell.source.startswith("%%"):
-                            first = f"# {page.words('Code that the lesson does not show')}"
-                    tags = tuple({"raises-exception"} & {*step.cell.tags})
-                    cells.append(Cell(f"{first}\n{step.cell.source}".lstrip(), 0, tags=tags))
-                elif setup:
-                    folded.add(len(cells))
-                    title = page.words("Run this cell first. It sets up the lab.")
-                    cells.append(Cell(f"# {title}\n" + "\n\n\n".join(setup), 0))
-            return notebook.unexecuted(cells, folded)
+            return self._file(prose.cells(html, page, site_url, images), setup, opened)
 
         inputs = html, images, setup, opened, repr(self.steps), page.url, site_url, repr(page.words)
         return store.get_or_make("lab-notebooks", make, RECIPE, *inputs)
 
+    def _file(self, parts: Iterable[str | int], setup: list[str], opened: list[int]) -> bytes:
+        """`opened` has the line of each cell whose code the lesson shows. The rest are folded."""
+        words, cells, folded = self.page.words, list[Cell](), set()
+        for part in parts:
+            if isinstance(part, str):
+                cells.append(Cell(part, 0, is_code=False))
+            elif part != lesson.SETUP:
+                cell, first_line = self.steps[part].cell, self.steps[part].magic
+                if cell.line not in opened and not first_line.startswith("%%task"):
+                    folded.add(len(cells))
+                    if not first_line and not cell.source.startswith("%%"):
+                        first_line = f"# {words('Code that the lesson does not show')}"
+                tags = tuple({"raises-exception"} & {*cell.tags})
+                cells.append(Cell(f"{first_line}\n{cell.source}".lstrip(), 0, tags=tags))
+            elif setup:
+                folded.add(len(cells))
+                title = words("Run this cell first. It sets up the lab.")
+                cells.append(Cell(f"# {title}\n" + "\n\n\n".join(setup), 0))
+        return notebook.unexecuted(cells, folded)
 
-def call(name: str, *arguments: object) -> str:
+
+def setup_code(name: str, *arguments: object) -> str:
     """The function of a file in web/lab, and a call of it."""
     listed = "".join(f"    {json.dumps(x, ensure_ascii=False)},\n" for x in arguments)
     return f"{(WEB / f'lab/{name}.py').read_text('utf-8')}\n\n_set_up_{name}(\n{listed})"
@@ -86,7 +92,7 @@ def _checks(words: Words) -> list[str]:
         "unfinished": words("The task’s cell has not run to its end."),
         "missing": words("Check the spelling. Or is an exercise above still to be done?"),
     }
-    return [call("checks", said)]
+    return [setup_code("checks", said)]
 
 
 def _introduction(page: Page, site_url: str) -> str:

@@ -10,10 +10,9 @@ from coursepress.document.results import Results
 from coursepress.read.settings import Settings
 from coursepress.render import links, sharing
 from coursepress.render.labs import lesson
-from coursepress.render.labs.notebook import LabNotebook, call
+from coursepress.render.labs.notebook import LabNotebook, setup_code
 from coursepress.render.labs.steps import PICTURE, steps_of
 from coursepress.render.listings import Listings
-from coursepress.render.needs import Needs
 from coursepress.render.requirements import PYTHON, requirements
 from coursepress.render.sharing import SharedFiles
 from coursepress.render.staging import StagedSite
@@ -36,7 +35,7 @@ class Labs:
     ) -> None:
         self._course, self._store, self._settings = results.course, store, settings
         self._shared = shared
-        self._labs: dict[str, list[tuple[LabNotebook, Needs]]] = {}
+        self._labs: dict[str, list[LabNotebook]] = {}
         for page in (x for x in pages if x.is_printed and x.examples):
             students = without_answers(page)
             self._labs[page.name] = [self._plan(students, x) for x in page.examples]
@@ -45,7 +44,7 @@ class Labs:
     def links(self, page: Page) -> list[str]:
         if page.name not in self._labs:
             return []
-        words, notebooks = page.words, [x for x, _ in self._labs[page.name]]
+        words, notebooks = page.words, self._labs[page.name]
         offers = [links.link(f"{page.root}labs/{page.name}.zip", words("Lab (.zip)"), "lab")]
         for notebook in notebooks if self._repository else ():
             label = words("Open in Colab") + f": {notebook.example}" * (len(notebooks) > 1)
@@ -56,8 +55,9 @@ class Labs:
 
     def write(self, site: StagedSite, listings: Listings) -> None:
         """The pages' images must be in the site already."""
-        for name, parts in self._labs.items():
-            site.write(f"labs/{name}.zip", self._zip(name, parts, site, listings))
+        for notebooks in self._labs.values():
+            page = notebooks[0].page
+            site.write(f"labs/{page.name}.zip", self._zip(page, notebooks, site, listings))
 
     @property
     def _repository(self) -> str:
@@ -66,42 +66,39 @@ class Labs:
         found = GITHUB.fullmatch(settings.repo_url)
         return found[1] if found and settings.branch and settings.site_url else ""
 
-    def _plan(self, page: Page, name: str) -> tuple[LabNotebook, Needs]:
+    def _plan(self, page: Page, name: str) -> LabNotebook:
         finder, shown = self._shared.needs, {x.cell.line for x in lesson.embedded(page, name)}
         cells = finder.for_students.get(name, [])
         steps = steps_of(self._store, self._course.examples[name], cells, shown)
-        needs = finder.of(name, [step.cell for step in steps])
+        needs = finder.find(name, [step.cell for step in steps])
         libraries = needs.libraries + ["plotly"] * any(x.magic.endswith(PICTURE) for x in steps)
         required = requirements(self._course.root, self._store, libraries)
-        return LabNotebook(page, name, steps, required), needs
+        return LabNotebook(page, name, steps, needs, required)
 
     def _zip(
-        self,
-        name: str,
-        parts: list[tuple[LabNotebook, Needs]],
-        site: StagedSite,
-        listings: Listings,
+        self, page: Page, notebooks: list[LabNotebook], site: StagedSite, listings: Listings
     ) -> bytes:
-        page, site_url = parts[0][0].page, self._settings.site_url
-        folder = posixpath.basename(name.removesuffix("/index"))
-        paths = [self._course.examples[notebook.example].path for notebook, _ in parts]
-        bundle = self._shared.bundle({x: needs for x, (_, needs) in zip(paths, parts, strict=True)})
-        files, opened = dict(bundle.files), []
-        for path, (notebook, _) in zip(paths, parts, strict=True):
-            opened.append(place := f"{posixpath.splitext(bundle.place(path))[0]}.ipynb")
-            address = f"{site_url.rstrip('/')}/labs/{quote(name)}.zip"
+        site_url = self._settings.site_url
+        folder = posixpath.basename(page.name.removesuffix("/index"))
+        by_path = {self._course.examples[x.example].path: x for x in notebooks}
+        bundle = self._shared.bundle({path: x.needs for path, x in by_path.items()})
+        files, places = dict(bundle.files), []
+        for path, notebook in by_path.items():
+            places.append(place := f"{posixpath.splitext(bundle.place(path))[0]}.ipynb")
+            address = f"{site_url.rstrip('/')}/labs/{quote(page.name)}.zip"
             home = posixpath.dirname(f"{folder}/{place}")
-            setup = [call("colab", address, home, notebook.requirements)] if site_url else []
+            setup = [setup_code("colab", address, home, notebook.requirements)] if site_url else []
             files[place] = notebook.write(self._store, listings, site.folder, site_url, setup)
             if self._repository:
                 site.write(_colab_file(notebook), files[place])
-        required = sorted({"jupyterlab", *(x for own, _ in parts for x in own.requirements)})
+        required = sorted({"jupyterlab", *(x for own in notebooks for x in own.requirements)})
         version = page.words("The course was run with Python {version}.", version=PYTHON)
         files["requirements.txt"] = "\n".join([f"# {version}", *required, ""]).encode()
-        files.setdefault("README.txt", self._readme(page, opened, bundle).encode())
+        files.setdefault("README.txt", self._readme(page, places, bundle).encode())
 
         def make() -> bytes:
-            return sharing.zipped({f"{folder}/{x}": data for x, data in files.items()}, True)
+            inside = {f"{folder}/{name}": data for name, data in files.items()}
+            return sharing.zipped(inside, compress=True)
 
         recipe = sharing.RECIPE, folder, list(files)
         return self._store.get_or_make("labs", make, *recipe, *files.values())

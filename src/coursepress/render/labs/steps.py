@@ -44,7 +44,7 @@ def steps_of(store: Store, example: Example, cells: list[Cell], shown: set[int])
 def _plan(whole: Sequence[Cell], cells: list[Cell], shown: set[int]) -> list[str | None]:
     """Each cell's magic, or None to leave it out.
 
-    Of the `whole` example, only the names that its cells bind are used.
+    `whole` has the withheld cells too. They only tell which names a student lacks.
     """
     published = {cell.line: cell for cell in cells}
     uses = {cell.line: read_and_bound([cell.source])[0] for cell in cells}

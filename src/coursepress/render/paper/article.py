@@ -17,8 +17,9 @@ from coursepress.render.listings import Listings
 from coursepress.render.paper import conventions, players
 
 NOT_IN_OUTPUT, NOT_IN_SVG = "[not(ancestor::*[@class='cp-html'])]", "[not(ancestor-or-self::svg)]"
-ANCHOR = "c1"  # of a page, and the start of each id in it. A book counts its chapters on from this.
+ANCHOR = "c1"  # the id of a page, and the prefix of each id in it. A book makes it c2, c3, ...
 NOWHERE = "https://site.invalid/"  # stands for the site in links, until they are bound into a PDF
+DARK_ONLY = ("#only-dark", "#gh-dark-mode-only")  # how the address of such an image ends
 Tag = Any  # lxml's elements have no usable type
 
 
@@ -47,8 +48,7 @@ class PaperRenderer(HtmlRenderer):
         page = self.page
         # Any Markdown extension can add to the prose, so its links and folds are mended as HTML.
         root: Tag = html.fragment_fromstring(body, create_parent="div")
-        for node in [*root.find_class("headerlink"), *root.find_class("footnote-backref")]:
-            node.drop_tree()
+        drop_link_symbols(root)
         if not root.xpath("./h1"):
             root.insert(0, builder.H1(page.title))
         root.classes |= ["cp-solved"] * has_solutions
@@ -90,6 +90,12 @@ def titled(title: str, has_solutions: bool, words: Words) -> str:
     return words("{title} (with solutions)", title=title) if has_solutions else title
 
 
+def drop_link_symbols(root: Tag) -> None:
+    """The ¶ after a heading, and the arrow after a footnote."""
+    for link in [*root.find_class("headerlink"), *root.find_class("footnote-backref")]:
+        link.drop_tree()
+
+
 def unfold(root: Tag) -> None:
     for block in root.xpath(f".//details{NOT_IN_OUTPUT}"):
         block.tag = "div"
@@ -129,7 +135,7 @@ def _find_images(root: Tag, page: nodes.Page) -> list[str]:
         image.attrib.pop("loading", None)
         source = image.get("src")
         target = page.resolve(source)
-        if source.endswith(("#only-dark", "#gh-dark-mode-only")):
+        if source.endswith(DARK_ONLY):
             image.drop_tree()
         elif target is not None:
             image.set("src", target)

@@ -94,7 +94,7 @@ class _Book:
         return self._sources[-1]
 
     def _add_tags(self, tree: Object, tagged: list[Object]) -> None:
-        """What is `tagged` finds its tags by a number, which must follow those of earlier parts."""
+        """Pages and links (`tagged`) find their tags by numbers, which go on from the last part."""
         tree.K.S, tree.K.P = Name.Part, self._tags
         self._tags.K.append(tree.K)
         first = self._root.StructTreeRoot.ParentTreeNextKey
@@ -120,10 +120,10 @@ class _Book:
         """A link to another page of the site stays in the book if the book has its target."""
         for part, page in self._pages:
             if "/Annots" in page:
-                page.Annots = Array([link for link in page.Annots if self._mend(link, part)])
+                page.Annots = Array([link for link in page.Annots if self._redirect(link, part)])
 
-    def _mend(self, link: Object, part: Part) -> bool:
-        """Whether the link leads anywhere."""
+    def _redirect(self, link: Object, part: Part) -> bool:
+        """Point a link at its place in the book, if it has one. False if it leads nowhere."""
         address, top = unquote(str(link.A.URI)) if "/A" in link else "", unquote(part.top)
         if not address.lower().startswith(top.lower()):
             return True

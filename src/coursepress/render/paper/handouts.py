@@ -14,7 +14,7 @@ from coursepress.render.browser import Browser
 from coursepress.render.links import handout_files
 from coursepress.render.listings import Listings
 from coursepress.render.paper.article import NOWHERE, Article, PaperRenderer, titled
-from coursepress.render.paper.sheets import Press, Printout, Sheets
+from coursepress.render.paper.sheets import Printout, SheetPrinter, Sheets
 from coursepress.render.staging import StagedSite
 from coursepress.store import fingerprints
 from coursepress.store.store import Store
@@ -22,7 +22,7 @@ from coursepress.store.store import Store
 RECIPE = fingerprints.publisher("render/paper")
 MOST_CHARACTERS = 10  # in a warning
 FRONT_MATTER = 2  # pages, unless the contents run over
-NUMBERED_PAGES = 256  # are printed at a time, so that few edits need more
+NUMBERED_PAGES = 256  # page numbers are printed in batches of this size, so few edits need more
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Volume:
     is_book: bool = False
 
 
-class Printer:
+class Handouts:
     """Makes the PDFs of one language. The browser starts at once on what the store lacks."""
 
     def __init__(
@@ -56,7 +56,8 @@ class Printer:
         browser: Browser,
     ) -> None:
         self._site, self._pages, self._store, self._settings = site, pages, store, settings
-        self._listings, self._press = listings, Press(site.folder, store, settings, browser)
+        self._listings = listings
+        self._printer = SheetPrinter(site.folder, store, settings, browser)
         self._lacking: set[str] = set()  # the characters that no font has
         self._book = settings.folder + BOOK
         _refuse_clashes(pages, self._book)
@@ -64,9 +65,9 @@ class Printer:
         self._stored = {x: store.get("handouts", self._key(y)) for x, y in self._volumes.items()}
         missing = [self._volumes[file] for file, pdf in self._stored.items() if not pdf]
         if missing:
-            self._press.start(self._numbers(1))
+            self._printer.start(self._numbers(1))
         for chapter in (chapter for volume in missing for chapter in volume.chapters):
-            self._press.start(chapter.sheets)
+            self._printer.start(chapter.sheets)
 
     def write(self) -> None:
         """The browser goes on printing while the first PDFs are bound."""
@@ -104,7 +105,7 @@ class Printer:
 
         inputs = RECIPE, body, solutions, page.url, page.title, site_url, repr(page.words)
         article = Article(**json.loads(self._store.get_or_make("articles", make, *inputs)))
-        return Chapter(page, article, self._press.sheets(*article.images, article=vars(article)))
+        return Chapter(page, article, self._printer.sheets(*article.images, article=vars(article)))
 
     def _key(self, volume: Volume) -> str:
         return self._store.key([x.sheets.key for x in volume.chapters], volume.is_book)
@@ -113,7 +114,7 @@ class Printer:
         from coursepress.render.paper.binding import Part, bind  # stored PDFs need no pikepdf
 
         settings, title = self._settings, volume.chapters[0].article.title
-        printed = [self._press.start(x.sheets).result() for x in volume.chapters]
+        printed = [self._printer.start(x.sheets).result() for x in volume.chapters]
         parts = [
             Part(printout.pdf, settings.site_url or NOWHERE, chapter.page.url)
             for printout, chapter in zip(printed, volume.chapters, strict=True)
@@ -122,7 +123,7 @@ class Printer:
             title = titled(settings.name, volume.solutions, settings.words)
             printed.append(self._front_matter(volume, [x.pages for x in printed]))
             parts.insert(0, Part(printed[-1].pdf, NOWHERE))
-        numbers = self._press.start(self._numbers(sum(x.pages for x in printed))).result()
+        numbers = self._printer.start(self._numbers(sum(x.pages for x in printed))).result()
         pdf = bind(parts, numbers.pdf, {"Title": title, "Author": settings.author})
         if lacking := {character for x in printed for character in x.lacking}:
             self._lacking |= lacking
@@ -139,13 +140,13 @@ class Printer:
                 (x.page.url, x.page.title, x.article.sections, start)
                 for x, start in zip(book.chapters, starts, strict=True)
             ]
-            sheets = self._press.sheets(contents=contents, solutions=book.solutions)
-            return self._press.start(sheets).result()
+            sheets = self._printer.sheets(contents=contents, solutions=book.solutions)
+            return self._printer.start(sheets).result()
 
         return printout(printout(FRONT_MATTER).pages)
 
     def _numbers(self, pages: int) -> Sheets:
-        return self._press.sheets(numbered_pages=pages + -pages % NUMBERED_PAGES)
+        return self._printer.sheets(numbered_pages=pages + -pages % NUMBERED_PAGES)
 
 
 def _refuse_clashes(chapters: list[Page], book: str) -> None:

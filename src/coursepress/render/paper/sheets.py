@@ -46,7 +46,7 @@ class Printout:
     lacking: list[str]  # the characters that it shows as empty boxes
 
 
-class Press:
+class SheetPrinter:
     """Prints the same sheets only once, whichever PDFs they go into."""
 
     def __init__(self, folder: Path, store: Store, settings: Settings, browser: Browser) -> None:

@@ -30,7 +30,7 @@ def tidied(printed: bytes) -> bytes:
 
 def _flatten(tree: Object, names: NameTree) -> None:
     """Give the content of each bare `NonStruct` to the nearest tag above it that stays."""
-    heirs: dict[tuple[int, int], Object] = {}
+    new_owners: dict[tuple[int, int], Object] = {}
 
     def content(tag: Object, owner: Object) -> Iterator[Object]:
         for kid in kids_of(tag):
@@ -43,7 +43,7 @@ def _flatten(tree: Object, names: NameTree) -> None:
                 kid.Pg = kid.get("/Pg", tag.get("/Pg"))
                 yield kid
             elif kid.S == "/NonStruct" and kid.keys() <= BARE:
-                heirs[kid.objgen] = owner
+                new_owners[kid.objgen] = owner
                 yield from content(kid, owner)
             else:
                 if "/ID" in kid:
@@ -55,9 +55,9 @@ def _flatten(tree: Object, names: NameTree) -> None:
     parents: Object = NumberTree(tree.ParentTree)
     for number, tags in list(parents.items()):
         if isinstance(tags, Array):
-            parents[number] = Array([x and heirs.get(x.objgen, x) for x in tags])
+            parents[number] = Array([x and new_owners.get(x.objgen, x) for x in tags])
         else:
-            parents[number] = heirs.get(tags.objgen, tags)
+            parents[number] = new_owners.get(tags.objgen, tags)
 
 
 def kids_of(tag: Object) -> list[Object]:

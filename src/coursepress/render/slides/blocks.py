@@ -10,7 +10,7 @@ from html import escape
 from lxml import html
 from lxml.html import builder
 
-from coursepress.render.paper.article import NOT_IN_OUTPUT, Tag, unfold
+from coursepress.render.paper.article import NOT_IN_OUTPUT, Tag, drop_link_symbols, unfold
 from coursepress.render.paper.conventions import put_captions_above_tables
 from coursepress.render.slides.html import MARK
 
@@ -47,8 +47,7 @@ def parse(page: str) -> Tag:
     """A page without what its author leaves out, and with nothing to unfold or scroll to."""
     root: Tag = html.fragment_fromstring(f"<div>{page}</div>", create_parent="div")
     root[0].drop_tag()
-    for link in [*root.find_class("headerlink"), *root.find_class("footnote-backref")]:
-        link.drop_tree()
+    drop_link_symbols(root)
     _obey_marks(root)
     _move_footnotes(root)
     for works in root.find_class("cp-works"):
@@ -104,11 +103,13 @@ def _obey_marks(root: Tag) -> None:
         is_inside = parent.tag in ("p", "li", *HEADINGS)
         marked = [parent] if is_inside else comment.xpath("following-sibling::*[1]")
         comment.drop_tree()
-        if mark and parent.tag == "p" and not (len(parent) or parent.text_content().strip()):
+        if not mark:
+            continue
+        if parent.tag == "p" and not (len(parent) or parent.text_content().strip()):
             marked = parent.xpath("following-sibling::*[1]")
             parent.drop_tree()
-        for block in marked if mark else []:
-            if mark and mark["no"]:
+        for block in marked:
+            if mark["no"]:
                 _leave_out(block)
             else:
                 block.classes.add(SHOWN)

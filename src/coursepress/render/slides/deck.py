@@ -1,4 +1,4 @@
-"""Deal a page's blocks out to slides and to the speaker's notes."""
+"""Divide a page's blocks among slides and the speaker's notes."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from lxml.html import builder
 
 from coursepress.document.nodes import Page
 from coursepress.render import assets
-from coursepress.render.paper.article import NOT_IN_SVG, Tag
+from coursepress.render.paper.article import DARK_ONLY, NOT_IN_SVG, Tag
 from coursepress.render.slides import blocks
 from coursepress.render.slides.blocks import Block, Kind, inner_html
 
@@ -37,7 +37,7 @@ class Slide:
     parts: list[Part] = field(default_factory=list)
 
 
-class Dealer:
+class SlideMaker:
     """Makes slides from the blocks of one page. In a written deck, the author has divided them."""
 
     def __init__(self, title: str, is_written: bool) -> None:
@@ -47,7 +47,7 @@ class Dealer:
         self._prose: list[Tag] = []  # that has no slide yet
         self._is_full = True  # the next block starts a slide
 
-    def deal(self, page: Iterable[Block]) -> list[Slide]:
+    def make(self, page: Iterable[Block]) -> list[Slide]:
         for index, block in enumerate(page):
             match block.kind:
                 case Kind.HEADING if block.tag.tag == "h1" and not index:
@@ -83,7 +83,8 @@ class Dealer:
         """Give the first paragraphs of the waiting prose to what the last slide shows last."""
         if count > 0:
             parts = self.slides[-1].parts
-            parts += [] if parts else [Part()]
+            if not parts:
+                parts.append(Part())
             parts[-1].notes += self._prose[:count]
             del self._prose[:count]
 
@@ -118,7 +119,7 @@ def document(page: Page, body: str, fields: Mapping[str, Any]) -> str:
     root = blocks.parse(body)
     _move_addresses(root, page, fields["root"])
     is_written = page.slides == "only"
-    slides = Dealer(escape(page.title), is_written).deal(blocks.blocks(root))
+    slides = SlideMaker(escape(page.title), is_written).make(blocks.blocks(root))
     return TEMPLATES.get_template("slides/deck.html").render(
         fields,
         page=page,
@@ -138,7 +139,7 @@ def _joined(tags: list[Tag]) -> str:
 
 
 def _move_addresses(root: Tag, page: Page, top: str) -> None:
-    """Mend what was meant from the page's place. A link to what no slide has leads to the page."""
+    """Make the page's addresses work from the deck. An anchor on no slide leads to the page."""
     anchors = {*root.xpath(".//@id")}
     for tag in root.xpath(f".//*[@href or @src or @poster or @data]{NOT_IN_SVG}"):
         for name in ("href", "src", "poster", "data"):
@@ -149,5 +150,5 @@ def _move_addresses(root: Tag, page: Page, top: str) -> None:
                 tag.set(name, top + target)
         if tag.tag == "a" and not tag.get("href", "").startswith("#"):
             tag.set("target", "_blank")  # so that the lecture keeps its place
-        if tag.get("src", "").endswith(("#only-dark", "#gh-dark-mode-only")):
+        if tag.get("src", "").endswith(DARK_ONLY):
             tag.drop_tree()

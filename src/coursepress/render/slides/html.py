@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 from itertools import groupby, zip_longest
 
 from coursepress.document import nodes
-from coursepress.document.nodes import Choice, Node, Reason
+from coursepress.document.nodes import Node, Reason
 from coursepress.render import quizzes
 from coursepress.render.html import HtmlRenderer
 from coursepress.render.tasks.html import GAP
@@ -33,7 +32,7 @@ class SlideRenderer(HtmlRenderer):
             case nodes.Quiz():
                 return self._quiz(node)
             case nodes.CodeCell():
-                return self._parts(node)
+                return self._cell_and_figures(node)
             case nodes.EmbeddedCell(is_answer=True):
                 return f'<div class="cp-answer">{self.render(node.children)}</div>'
             case nodes.EmbeddedCell() if node.cell.is_code:
@@ -46,46 +45,44 @@ class SlideRenderer(HtmlRenderer):
         gap = GAP.sub(r'\1<span class="cp-gap"></span>', code)
         return f'<div class="cp-task">{caption and f"<p>{caption}</p>"}{gap}</div>'
 
-    def _parts(self, cell: nodes.CodeCell) -> str:
+    def _cell_and_figures(self, cell: nodes.CodeCell) -> str:
         """A cell with its figures outside it, so that they can have slides of their own."""
         code = replace(cell, shows_code=cell.shows_code and not cell.folds_code)
         parts = []
         for are_figures, run in groupby(cell.children, lambda x: isinstance(x, nodes.Figure)):
             outputs = list(run)
             if are_figures:
-                parts += [self._code(code, []), self.render(outputs)]
+                parts += [self._cell_with(code, []), self.render(outputs)]
             elif any(not isinstance(x, str) or x.strip() for x in outputs):
-                parts.append(self._code(code, outputs))
+                parts.append(self._cell_with(code, outputs))
             else:
                 continue
             code = replace(code, shows_code=False)
-        return "".join(parts) or self._code(code, [])
+        return "".join(parts) or self._cell_with(code, [])
 
-    def _code(self, cell: nodes.CodeCell, outputs: Sequence[Node]) -> str:
+    def _cell_with(self, cell: nodes.CodeCell, outputs: Sequence[Node]) -> str:
         cell = replace(cell, children=outputs, shows_output=bool(outputs))
         return self._cell(cell) if cell.shows_code or outputs else ""
 
     def _quiz(self, quiz: nodes.Quiz) -> str:
         """The choices have letters, to vote by. They come again as a step, with their verdicts."""
         words = self.page.words
-        choices = [x for x in quiz.children if isinstance(x, Choice)]
+        question, choices, rest = quizzes.split(quiz)
         asked, answered = [], []
         for choice in choices:
-            label = self.render([x for x in choice.children if not isinstance(x, Reason)])
+            label = self.render(quizzes.label_of(choice))
             reason = self.render([x for x in choice.children if isinstance(x, Reason)])
-            verdict = escape(words("Right.") if choice.is_right else words("Wrong."))
             asked.append(f"<li>{label}</li>")
             answered.append(
                 f"<li{' data-right' * bool(choice.is_right)}>{label} "
-                f'<b class="cp-verdict">{verdict}</b>{reason}</li>'
+                f'<b class="cp-verdict">{quizzes.verdict_on(choice, words)}</b>{reason}</li>'
             )
-        first = quiz.children.index(choices[0]) if choices else len(quiz.children)
-        several = escape(words("Choose all that are right."))
+        instruction = quizzes.instruction_for(quiz, words)
         parts = [
-            self.render(quiz.children[:first]),
-            f'<p class="cp-instruction">{several}</p>' * quiz.has_several_right,
+            self.render(question),
+            f'<p class="cp-instruction">{instruction}</p>' * quiz.has_several_right,
             f'<ol class="cp-choices">{"".join(asked)}</ol>',
-            self.render([x for x in quiz.children[first:] if not isinstance(x, Choice)]),
+            self.render(rest),
             f'<ol class="cp-key">{"".join(answered)}</ol>' * quizzes.has_key(quiz),
         ]
         return quiz.opening + "".join(parts) + quiz.closing
