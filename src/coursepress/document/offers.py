@@ -18,6 +18,10 @@ def deck_file(page: Page) -> str:
     return f"slides/{page.name}/index.html"
 
 
+def lab_file(page: Page) -> str:
+    return f"labs/{page.name}.zip"
+
+
 def download_stem(notebook: Page, settings: Settings) -> str:
     name = notebook.notebook_of
     return f"{settings.folder}notebooks/{name}/{posixpath.basename(name)}"
@@ -31,7 +35,7 @@ def files_of(pages: Iterable[Page], settings: Settings, are_drafts: bool = False
             files |= {download_stem(page, settings) + x for x in (".ipynb", ".py", ".zip")}
         offers = {
             deck_file(page): page.has_deck(settings.slides),
-            f"labs/{page.name}.zip": page.is_printed and page.examples,
+            lab_file(page): page.is_printed and page.examples,
             handout_file(page.name, False): page.is_printed,
             handout_file(page.name, True): page.is_printed and has_answers(page),
             **{handout_file(settings.folder + BOOK, x): page.is_printed for x in (False, True)},

@@ -38,10 +38,10 @@ class Listings:
     """What the store lacks is made on a thread, while the examples run."""
 
     def __init__(self, examples: Mapping[str, Example], store: Store, thread: Executor) -> None:
-        self._examples, self._store = examples, store
+        self._examples = examples
         self._frame: list[str] = []
         self._code: dict[str, str] = {}  # by its source
-        self._loading = thread.submit(self._load)
+        self._loading = thread.submit(self._load, store)
 
     def get(self, name: str, index: int, with_gap: bool = False) -> Listing:
         self._loading.result()
@@ -52,17 +52,18 @@ class Listings:
         start, middle, end = self._frame
         return Listing(start.replace(str(COUNT), str(index + 1)), self._code[source], middle, end)
 
-    def _load(self) -> None:
-        def make(sources: list[str]) -> bytes:
-            return json.dumps({source: _highlighted(source) for source in sources}).encode()
+    def _load(self, store: Store) -> None:
+        def make(sources: list[str]) -> dict[str, str]:
+            return {source: _highlighted(source) for source in sources}
 
         for example in self._examples.values():
             cells = [*map(gaps.solved, example.code), *map(gaps.with_gap, example.code)]
             sources = sorted({cell.source for cell in cells})
-            stored = self._store.get_or_make("listings", partial(make, sources), RECIPE, sources)
-            self._code |= json.loads(stored)
+            self._code |= store.get_or_make_json(
+                "listings", partial(make, sources), RECIPE, sources
+            )
         if self._examples:
-            self._frame = json.loads(self._store.shared.get_or_make("frames", _frame, RECIPE))
+            self._frame = store.shared.get_or_make_json("frames", _frame, RECIPE)
 
 
 def _highlighted(source: str) -> str:
@@ -72,7 +73,7 @@ def _highlighted(source: str) -> str:
     return source and BLOCK.format(html.rstrip())
 
 
-def _frame() -> bytes:
+def _frame() -> list[str]:
     """What mkdocs-jupyter puts around a cell's code and output. It takes a second to ask it."""
     from mkdocs_jupyter.convert import nb2html
 
@@ -85,4 +86,4 @@ def _frame() -> bytes:
         path.write_text(json.dumps(notebook | {"cells": [cell | {"execution_count": COUNT}]}))
         html = nb2html(str(path)).partition('<div class="jupyter-wrapper">')[2]
     html = html.rpartition("</div> <!-- jp-Notebook -->")[0].replace(' tabindex="0"', "")
-    return json.dumps(FRAME.findall(html)[0]).encode()
+    return list(FRAME.findall(html)[0])

@@ -1,7 +1,6 @@
 """The libraries, files and names that an example's published cells use."""
 
 import builtins
-import json
 import os
 import posixpath
 import re
@@ -65,11 +64,10 @@ class NeedsFinder:
         inputs: list[object] = [example.path, [(x.line, x.source) for x in code], run.openings]
         inputs += [run.dependencies.read, list(run.dependencies.written)]
         inputs += [[x.text, repr(self.for_students.get(x.name))] for x in [example, *others]]
-
-        def make() -> bytes:
-            return json.dumps(vars(self._work_out(name, code))).encode()
-
-        return Needs(**json.loads(self._store.get_or_make("needs", make, RECIPE, *inputs)))
+        found = self._store.get_or_make_json(
+            "needs", lambda: vars(self._work_out(name, code)), RECIPE, *inputs
+        )
+        return Needs(**found)
 
     def _examples_read_by(self, run: Run) -> list[Example]:
         return [self.examples[x] for x in _read_by(run) if x in self.examples]

@@ -1,6 +1,5 @@
 """What pip must install for some imports, in the versions that the course itself asks for."""
 
-import json
 import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -27,24 +26,20 @@ def requirements(course: Path, store: Store, libraries: Iterable[str]) -> list[s
     modules = {x for name in libraries for x in [name, *BACK_ENDS.get(name, [])]}
     outside = sorted(modules - sys.stdlib_module_names)
 
-    def make() -> bytes:
+    def make() -> list[str]:
         names = [name for module in outside for name in providers(store).get(module, [])]
-        return json.dumps(_with_versions(names, course)).encode()
+        return _with_versions(names, course)
 
     if not outside:
         return []
     declared = [fingerprints.content(course / name) for name in DECLARING]
-    return list(json.loads(store.get_or_make("requirements", make, RECIPE, outside, declared)))
+    return list(store.get_or_make_json("requirements", make, RECIPE, outside, declared))
 
 
 @lru_cache(maxsize=1)
 def providers(store: Store) -> dict[str, list[str]]:
     """The distributions behind each top-level module. Finding them takes 180 ms."""
-
-    def make() -> bytes:
-        return json.dumps(packages_distributions()).encode()
-
-    return dict(json.loads(store.shared.get_or_make("providers", make)))
+    return dict(store.shared.get_or_make_json("providers", packages_distributions))
 
 
 def _with_versions(names: list[str], course: Path) -> list[str]:

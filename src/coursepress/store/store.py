@@ -94,6 +94,9 @@ class Store:
             self.put(kind, key, data := make())
         return data
 
+    def get_or_make_json(self, kind: str, make: Callable[[], object], *inputs: object) -> Any:
+        return json.loads(self.get_or_make(kind, lambda: json.dumps(make()).encode(), *inputs))
+
     def get_json(self, kind: str, key: str) -> Any:
         return json.loads(self.get(kind, key) or "null")
 

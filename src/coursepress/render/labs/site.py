@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from coursepress.document.answers import without_answers
 from coursepress.document.nodes import Page
+from coursepress.document.offers import lab_file
 from coursepress.document.results import Results
 from coursepress.read.settings import Settings
 from coursepress.render import links, sharing
@@ -45,7 +46,7 @@ class Labs:
         if page.name not in self._labs:
             return []
         words, notebooks = page.words, self._labs[page.name]
-        offers = [links.link(f"{page.root}labs/{page.name}.zip", words("Lab (.zip)"), "lab")]
+        offers = [links.link(page.root + lab_file(page), words("Lab (.zip)"), "lab")]
         for notebook in notebooks if self._repository else ():
             label = words("Open in Colab") + f": {notebook.example}" * (len(notebooks) > 1)
             branch, file = self._settings.branch, _colab_file(notebook)
@@ -57,7 +58,7 @@ class Labs:
         """The pages' images must be in the site already."""
         for notebooks in self._labs.values():
             page = notebooks[0].page
-            site.write(f"labs/{page.name}.zip", self._zip(page, notebooks, site, listings))
+            site.write(lab_file(page), self._zip(page, notebooks, site, listings))
 
     @property
     def _repository(self) -> str:
@@ -85,7 +86,7 @@ class Labs:
         files, places = dict(bundle.files), []
         for path, notebook in by_path.items():
             places.append(place := f"{posixpath.splitext(bundle.place(path))[0]}.ipynb")
-            address = f"{site_url.rstrip('/')}/labs/{quote(page.name)}.zip"
+            address = f"{site_url.rstrip('/')}/{quote(lab_file(page))}"
             home = posixpath.dirname(f"{folder}/{place}")
             setup = [setup_code("colab", address, home, notebook.requirements)] if site_url else []
             files[place] = notebook.write(self._store, listings, site.folder, site_url, setup)

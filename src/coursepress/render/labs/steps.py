@@ -1,6 +1,5 @@
 """The code cells of a lab, and what lets "Run all" go on while the answers are missing."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,12 +31,8 @@ class Step:
 
 def steps_of(store: Store, example: Example, cells: list[Cell], shown: set[int]) -> list[Step]:
     """`cells` are those that students get, and `shown` has the lines of those in the lesson."""
-
-    def make() -> bytes:
-        return json.dumps(_plan(example.code, cells, shown)).encode()
-
-    inputs = repr(example.code), repr(cells), sorted(shown)
-    magics = json.loads(store.get_or_make("lab-steps", make, RECIPE, *inputs))
+    inputs = RECIPE, repr(example.code), repr(cells), sorted(shown)
+    magics = store.get_or_make_json("lab-steps", lambda: _plan(example.code, cells, shown), *inputs)
     return [Step(cell, x) for cell, x in zip(cells, magics, strict=True) if x is not None]
 
 

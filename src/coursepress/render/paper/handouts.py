@@ -1,7 +1,6 @@
 """Make each handout and the books from the chapters' sheets, or take them from the store."""
 
 import itertools
-import json
 from dataclasses import dataclass
 
 from coursepress.document.answers import has_answers, without_answers
@@ -99,12 +98,12 @@ class Handouts:
         shown, site_url = page if solutions else without_answers(page), self._settings.site_url
         renderer = PaperRenderer(shown, self._listings, site_url)
         body = renderer.body()
-
-        def make() -> bytes:  # a tenth of a build that has nothing to print, if it is not stored
-            return json.dumps(vars(renderer.article(body, solutions))).encode()
-
         inputs = RECIPE, body, solutions, page.url, page.title, site_url, repr(page.words)
-        article = Article(**json.loads(self._store.get_or_make("articles", make, *inputs)))
+        # Storing it saves a tenth of a build that has nothing to print.
+        stored = self._store.get_or_make_json(
+            "articles", lambda: vars(renderer.article(body, solutions)), *inputs
+        )
+        article = Article(**stored)
         return Chapter(page, article, self._printer.sheets(*article.images, article=vars(article)))
 
     def _key(self, volume: Volume) -> str:

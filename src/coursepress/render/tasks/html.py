@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from coursepress.document.nodes import Page, Task
+from coursepress.document.offers import lab_file
 from coursepress.render.tasks.site import Tasks, TextBox
 
 # The statement below the comment that opens a gap, as it is highlighted.
@@ -70,5 +71,5 @@ def _way_to_lab(page: Page, has_lab: bool) -> str:
     text = escape(page.words("This task cannot run in the page."))
     way = escape(page.words("Do it in the lab."))
     if has_lab:
-        way = f'<a href="{page.root}labs/{quote(page.name)}.zip" download>{way}</a>'
+        way = f'<a href="{page.root}{quote(lab_file(page))}" download>{way}</a>'
     return f'<p class="cp-aside">{text} {way}</p>'
