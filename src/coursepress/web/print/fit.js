@@ -3,11 +3,12 @@
 const SMALLEST_TEXT = 0.7; // of its usual size
 const SHORT_LISTING = 170; // pixels, about twelve lines
 
-/** Shrink what is wider than the column and cannot wrap, and keep short listings in one piece. */
+/** Show the page, shrink what is wider than the column and cannot wrap, and keep short listings in one piece. */
 async function fitToPaper() {
+  // The page is laid out once, with its fonts: after a layout without them, a link may sit a pixel off.
   // The margins' text is left out unless its fonts are loaded, and the page itself may not use them.
-  await Promise.all(["9pt Text", "italic 9pt Text"].map((font) => document.fonts.load(font)));
-  await document.fonts.ready;
+  await Promise.all([...document.fonts].map((font) => font.load()));
+  document.body.hidden = false;
   for (const element of document.querySelectorAll("table, .cp-maths, .cp-html")) {
     const room = element.parentElement?.clientWidth ?? Infinity;
     if (element.scrollWidth > room + 1 && element instanceof HTMLElement) {
